@@ -1,0 +1,1 @@
+"""The text line and the Slack app, on top of `retrieval`."""

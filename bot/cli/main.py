@@ -1,0 +1,36 @@
+"""The `tracebot` command. Each subcommand's module is imported only when it is needed."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from retrieval.errors import InputError, UnavailableError
+
+COMMANDS = (
+    *("chat", "ask", "replay"),
+    *("check", "export", "load"),
+    *("serve", "doctor"),
+    *("corrections", "gaps", "forget"),
+    "evaluate",
+)
+
+
+def build(names: tuple[str, ...]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(help="Find food pantries by text message or in Slack.")(lambda: None)
+    for name in names:
+        command = getattr(import_module(f"bot.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        build(asked or COMMANDS)(prog_name="tracebot")
+    except (InputError, UnavailableError) as error:
+        sys.exit(f"tracebot: {error}")

@@ -1,0 +1,1 @@
+"""The TRACE core: directories in, checked listings out."""

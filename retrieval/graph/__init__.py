@@ -1,0 +1,1 @@
+"""Stage 1: the knowledge graph of pantries, places and hours."""

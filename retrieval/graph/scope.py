@@ -1,0 +1,28 @@
+"""What stage 1 asks of a graph."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from retrieval.hours.schedule import DAY
+from retrieval.listing import Service
+
+
+class Scope(Struct, frozen=True):
+    """Conditions that all hold. An empty one is no condition."""
+
+    service: Service = Service.FOOD
+    city: str = ""  # places.node_key(name, state)
+    county: str = ""  # likewise
+    zip: str = ""
+    box: tuple[float, float, float, float] | None = None  # south, west, north, east
+    weekdays: tuple[int, ...] = ()  # Monday is 0
+    start: int = 0  # with weekdays: some slot overlaps the minutes [start, end)
+    end: int = DAY
+    rescheduled: tuple[str, ...] = ()  # ids whose stored hours must not rule them out
+
+
+class Graph(Protocol):
+    async def candidates(self, scope: Scope) -> Sequence[str]:
+        """The ids in scope, in any order. Raises UnavailableError."""

@@ -1,0 +1,143 @@
+"""The national gazetteer, built from postal data one state at a time, as it is needed."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from statistics import median
+from typing import Any, Literal
+
+import zipcodes
+from anyascii import anyascii
+from msgspec import Struct
+
+from retrieval.places.states import STATES
+
+COUNTY_WORD = re.compile(r" (County|Parish|Borough|Census Area|Municipality|Municipio)$")
+SHORT_FORMS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount", "hts": "heights"}
+MILES_PER_DEGREE = 69.09
+
+PostalRow = dict[str, Any]
+
+
+class Place(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["city", "county", "zip"]
+    name: str
+    state: str
+    latitude: float
+    longitude: float
+    zone: str
+    city: str = ""  # a ZIP's usual town
+    counties: tuple[str, ...] = ()  # those it lies in, the main one first
+    zips: tuple[str, ...] = ()  # those that serve it
+
+    @property
+    def key(self) -> str:
+        return self.name if self.kind == "zip" else node_key(self.name, self.state)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} County" if self.kind == "county" else self.name
+
+
+class StatePlaces(Struct, frozen=True):
+    """One state's places. Names are looked up by `name_key`."""
+
+    towns: dict[str, Place]  # the names that the Postal Service accepts
+    localities: dict[str, Place]  # those it only recognises: hamlets, districts, short forms
+    counties: dict[str, Place]
+    zips: dict[str, Place]
+
+
+@lru_cache(maxsize=65536)
+def name_key(name: str) -> str:
+    """The same for "St. Mary's", "Saint Marys" and "saintmarys"."""
+    words = re.findall(r"[a-z0-9]+", anyascii(name).lower().replace("'", ""))
+    return "".join(SHORT_FORMS.get(word, word) for word in words)
+
+
+def node_key(name: str, state: str) -> str:
+    """A town's or county's identity in the graph."""
+    return f"{name_key(name)}|{state}"
+
+
+def miles(latitude: float, longitude: float, to_latitude: float, to_longitude: float) -> float:
+    """Straight-line distance on a flat projection, which is close enough within a region."""
+    east = (longitude - to_longitude) * math.cos(math.radians((latitude + to_latitude) / 2))
+    return MILES_PER_DEGREE * math.hypot(latitude - to_latitude, east)
+
+
+@cache
+def places_in(state: str) -> StatePlaces:
+    rows = [row for row in zipcodes.filter_by(state=state) if float(row["lat"] or 0)]
+    towns, localities, counties = defaultdict(list), defaultdict(list), defaultdict(list)
+    for row in rows:
+        towns[row["city"]].append(row)
+        if row["county"]:
+            counties[_county(row)].append(row)
+    main_towns = set(towns)
+    also_served: dict[str, list[PostalRow]] = defaultdict(list)
+    for row in rows:
+        for name in row["acceptable_cities"]:
+            (also_served if name in main_towns else towns)[name].append(row)
+        for name in row["unacceptable_cities"]:
+            localities[name].append(row)
+
+    def by_key(kind: Literal["city", "county"], named: dict[str, list[PostalRow]]) -> Any:
+        # Reversed, so that of two spellings the first, the main town's, is the one kept.
+        return {
+            name_key(name): _place(kind, name, own, also_served.get(name, ()))
+            for name, own in reversed(named.items())
+        }
+
+    return StatePlaces(
+        towns=by_key("city", towns),
+        localities=by_key("city", localities),
+        counties=by_key("county", counties),
+        zips={row["zip_code"]: _place("zip", row["zip_code"], [row]) for row in rows},
+    )
+
+
+def find_zip(code: str) -> Place | None:
+    state = _state_of_zip(code) if re.fullmatch(r"[0-9]{5}", code) else None
+    return places_in(state).zips.get(code) if state else None
+
+
+def towns_named(name: str) -> list[Place]:
+    """Every US town of this name, the one with most ZIP codes first."""
+    key = name_key(name)
+    towns = [town for state in STATES if (town := places_in(state).towns.get(key))]
+    return sorted(towns, key=lambda town: -len(town.zips))
+
+
+@cache
+def _state_of_zip(code: str) -> str | None:
+    return next((row["state"] for row in zipcodes.matching(code) if row["state"] in STATES), None)
+
+
+def _county(row: PostalRow) -> str:
+    return COUNTY_WORD.sub("", row["county"] or "")
+
+
+def _place(
+    kind: Literal["city", "county", "zip"],
+    name: str,
+    rows: Sequence[PostalRow],
+    also: Sequence[PostalRow] = (),
+) -> Place:
+    # PO-box and single-building ZIPs often carry only their county's coordinates.
+    streets = [row for row in rows if row["zip_code_type"] == "STANDARD"] or rows
+    served = [*rows, *also] if kind == "city" else rows
+    counties = Counter(_county(row) for row in served if row["county"])
+    return Place(
+        kind=kind,
+        name=re.sub(r"\bMc ?([A-Za-z])", lambda found: f"Mc{found[1].upper()}", name),
+        state=rows[0]["state"],
+        latitude=median(float(row["lat"]) for row in streets),
+        longitude=median(float(row["long"]) for row in streets),
+        zone=next((row["timezone"] for row in streets if row["timezone"]), "UTC"),
+        city=rows[0]["city"] if kind == "zip" else "",
+        counties=tuple(county for county, _ in counties.most_common()),
+        zips=tuple(row["zip_code"] for row in served),
+    )

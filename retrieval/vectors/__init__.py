@@ -1,0 +1,1 @@
+"""Stage 2: embeddings that find the words worth reading."""
