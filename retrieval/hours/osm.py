@@ -1,0 +1,138 @@
+"""Rules, and the plain subset of OpenStreetMap's opening_hours syntax that they are kept in."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from itertools import groupby
+from typing import Literal
+
+from msgspec import Struct
+
+from retrieval.hours.schedule import DAY
+
+WEEKDAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+Span = tuple[int, int]  # minutes from midnight; an overnight one ends past DAY
+State = Literal["open", "unknown", "off"]
+
+
+class Day(Struct, frozen=True, order=True):
+    weekday: int
+    weeks: tuple[int, ...] = ()  # which of the month's, -1 being the last; none means every one
+    shift: int = 0  # "the Friday before the 4th Saturday" is that Saturday, shifted by -1
+
+    @property
+    def falls_on(self) -> int:
+        return (self.weekday + self.shift) % 7
+
+
+class Rule(Struct, frozen=True):
+    days: tuple[Day, ...] = ()  # none: every day
+    spans: tuple[Span, ...] = ()  # none: all day
+    period: str = ""  # one run of months or dates: "Jun-Aug", "2027 Jan 09", "2027 Jan 09+"
+    state: State = "open"
+    replaces: bool = False  # the earlier rules, on its days; otherwise it adds to them
+    holidays: bool = False  # public holidays, in place of `days`
+
+    @property
+    def weekdays(self) -> set[int]:
+        if self.days:
+            return {day.falls_on for day in self.days}
+        if "-" not in self.period and self.last_day:
+            return {self.last_day.weekday()}
+        return set(range(7))
+
+    @property
+    def last_day(self) -> date | None:
+        """When the rule runs out, if it ever does."""
+        match self.period.rpartition("-")[2].split():
+            case [year, month, day] if day.isdigit():
+                return date(int(year), MONTHS.index(month) + 1, int(day))
+        return None
+
+
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((start, end))
+    return tuple(result)
+
+
+def cycle(first: int, last: int, size: int) -> list[int]:
+    """From first to last, going round the end of the week or the year."""
+    return [(first + step) % size for step in range((last - first) % size + 1)]
+
+
+def write_date(day: date, *, yearly: bool = False) -> str:
+    written = f"{MONTHS[day.month - 1]} {day.day:02}"
+    return written if yearly else f"{day.year} {written}"
+
+
+def write_runs(numbers: Iterable[int], names: tuple[str, ...]) -> list[str]:
+    written = []
+    for _, pairs in groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0]):
+        run = [names[number] for _, number in pairs]
+        written += run if len(run) == 1 else [f"{run[0]}-{run[-1]}"]
+    return written
+
+
+def write(rules: Iterable[Rule]) -> str:
+    parts = [
+        ("; " if rule.replaces or rule.state == "off" else ", ") + _write_rule(rule)
+        for rule in rules
+    ]
+    return "".join(parts)[2:]
+
+
+def _write_rule(rule: Rule) -> str:
+    days = write_runs((day.weekday for day in rule.days if not day.weeks), WEEKDAYS)
+    for day in sorted({day for day in rule.days if day.weeks}):
+        shift = f" {day.shift:+} day{'s' * (abs(day.shift) > 1)}" if day.shift else ""
+        days.append(f"{WEEKDAYS[day.weekday]}[{','.join(map(str, day.weeks))}]{shift}")
+    selector = "PH" if rule.holidays else ",".join(days) or ("" if rule.period else "Mo-Su")
+    spans = rule.spans or (((0, DAY),) if rule.state == "open" else ())
+    times = ",".join("-".join(f"{m // 60:02}:{m % 60:02}" for m in span) for span in spans)
+    state = "" if rule.state == "open" else rule.state
+    return " ".join(filter(None, [rule.period, selector, times, state]))
+
+
+_WEEKDAY = "|".join(WEEKDAYS)
+_DATE = rf"(?:\d{{4}} )?(?:{'|'.join(MONTHS)})(?: \d\d(?![:\d]))?"
+_DAY = re.compile(rf"({_WEEKDAY})(?:-({_WEEKDAY})|\[([-,1-5]+)\](?: ([-+]\d) days?)?)?")
+_SPAN = re.compile(r"(\d\d):([0-5]\d)-(\d\d):([0-5]\d)")
+_RULE = re.compile(
+    rf"(?P<period>{_DATE}(?:-{_DATE}|\+)?)? ?(?P<days>PH|(?:{_DAY.pattern},?)*)"
+    rf" ?(?P<spans>(?:{_SPAN.pattern},?)*) ?(?P<state>unknown|off)?"
+)
+
+
+def parse(osm: str) -> list[Rule] | None:
+    """The inverse of `write`; None for anything outside the subset."""
+    pieces = re.split("([;,]) ", ", " + osm)
+    rules = []
+    for separator, piece in zip(pieces[1::2], pieces[2::2], strict=True):
+        found = _RULE.fullmatch(piece)
+        if not found or not (found["spans"] or found["state"]):
+            return None
+        try:
+            days = [day for each in _DAY.findall(found["days"]) for day in _parse_days(*each)]
+        except ValueError:
+            return None
+        spans = [
+            (int(hour) * 60 + int(minute), int(end_hour) * 60 + int(end_minute))
+            for hour, minute, end_hour, end_minute in _SPAN.findall(found["spans"])
+        ]
+        state: State = "off" if found["state"] == "off" else "unknown" if found["state"] else "open"
+        period, holidays = found["period"] or "", found["days"] == "PH"
+        rules.append(Rule(tuple(days), tuple(spans), period, state, separator == ";", holidays))
+    return rules
+
+
+def _parse_days(first: str, last: str, weeks: str, shift: str) -> list[Day]:
+    start, end = WEEKDAYS.index(first), WEEKDAYS.index(last or first)
+    numbers = tuple(int(week) for week in weeks.split(",")) if weeks else ()
+    return [Day(weekday, numbers, int(shift or 0)) for weekday in cycle(start, end, 7)]
