@@ -1,0 +1,87 @@
+"""The graph in this process's memory, on Ladybug."""
+
+import asyncio
+import csv
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import cast
+
+from ladybug import Connection, Database, PreparedStatement, QueryResult
+
+from retrieval.graph.cypher import CypherGraph, Parameters
+from retrieval.graph.layout import KEY, LINKS, NODES, Row, lay_out
+from retrieval.listing import Listing
+
+TYPES = {str: "STRING", int: "INT64", float: "DOUBLE"}
+CSV = """header=false, auto_detect=false, parallel=false, escape='"'"""
+QUICK_LISTINGS = 2000  # any look-up among so few takes about a millisecond
+QUICK_CELLS = 9
+
+_slow_lane = ThreadPoolExecutor(1, "graph")
+
+
+def embedded_graph(version: str, listings: Sequence[Listing]) -> CypherGraph:
+    """It blocks: use a thread."""
+    return CypherGraph(version, LadybugDriver(version, listings))
+
+
+class LadybugDriver:
+    def __init__(self, version: str, listings: Sequence[Listing]) -> None:
+        # Left alone, Ladybug reserves most of the memory and 8 TB of addresses for each version.
+        database = Database(buffer_pool_size=1 << 30, max_db_size=1 << 31, max_num_threads=1)
+        _fill(Connection(database), version, listings)
+        self._small = len(listings) <= QUICK_LISTINGS
+        self._on_loop = _Statements(database)
+        self._on_thread = _Statements(database)
+
+    async def ids(self, query: str, parameters: Parameters) -> list[str]:
+        """A local look-up takes less time than handing it to a thread. A national one does not."""
+        local = "service" in parameters and len(parameters.get("cells", ())) <= QUICK_CELLS
+        if local or self._small:
+            return self._on_loop.run(query, parameters)
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(_slow_lane, self._on_thread.run, query, parameters)
+
+
+class _Statements:
+    """A connection, for one thread, that plans each query once."""
+
+    def __init__(self, database: Database) -> None:
+        self._connection = Connection(database)
+        self._prepared: dict[str, PreparedStatement] = {}
+
+    def run(self, query: str, parameters: Parameters) -> list[str]:
+        if [] in parameters.values():  # nothing is IN an empty list, which has no type to plan for
+            return []
+        if query not in self._prepared:
+            self._prepared[query] = PreparedStatement(self._connection, query, parameters)
+        result = cast(QueryResult, self._connection.execute(self._prepared[query], parameters))
+        return [row[0] for row in cast(list[list[str]], result.get_all())]
+
+
+def _fill(connection: Connection, version: str, listings: Sequence[Listing]) -> None:
+    tables = lay_out(version, listings)
+    for label, properties in NODES.items():
+        columns = f"{KEY} STRING PRIMARY KEY{_columns(properties)}"
+        connection.execute(f"CREATE NODE TABLE {label}({columns})")
+        _copy(connection, label, tables.nodes[label])
+    for kind, (label, properties) in LINKS.items():
+        connection.execute(f"CREATE REL TABLE {kind}(FROM Pantry TO {label}{_columns(properties)})")
+        _copy(connection, kind, tables.links[kind])
+
+
+def _columns(properties: dict[str, type]) -> str:
+    return "".join(f", {name} {TYPES[kind]}" for name, kind in properties.items())
+
+
+def _copy(connection: Connection, table: str, rows: list[Row]) -> None:
+    if not rows:
+        return
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
+        quoted = path.as_posix().replace("'", r"\'")
+        connection.execute(f"COPY {table} FROM '{quoted}' ({CSV})")

@@ -1,0 +1,95 @@
+"""Listings -> the nodes and links of the graph, the same for every driver.
+
+Each link runs from a Pantry. A link to a place repeats the service that is given there, and a
+link to a cell the coordinates, so that a look-up is one short chain. Planners keep a chain
+anchored at its place; given a star of joins, they scan the directory.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from retrieval.hours.calendar import weekly_slots
+from retrieval.hours.schedule import DAY, Schedule
+from retrieval.listing import Listing
+from retrieval.places.gazetteer import node_key
+
+NODES: dict[str, dict[str, type]] = {
+    "Pantry": {"id": str},
+    "Service": {},
+    "City": {},
+    "County": {},
+    "Zipcode": {},
+    "Cell": {"north": int, "east": int},  # one degree square
+    "Hours": {"weekday": int, "opens": int, "closes": int},
+}
+LINKS: dict[str, tuple[str, dict[str, type]]] = {
+    "OFFERS": ("Service", {}),
+    "IN_CITY": ("City", {"service": str}),
+    "IN_COUNTY": ("County", {"service": str}),
+    "IN_ZIPCODE": ("Zipcode", {"service": str}),
+    "IN_CELL": ("Cell", {"service": str, "latitude": float, "longitude": float}),
+    "OPEN": ("Hours", {}),
+}
+KEY = "tracebot_key"  # a name that no other user of a shared server will have constrained
+ANY_DAY = -1
+ANY_TIME = (ANY_DAY, -DAY, 3 * DAY)
+
+Row = tuple[Any, ...]
+
+
+class Tables(Struct, frozen=True):
+    """A node's row is its key, then its properties. A link's starts with two keys."""
+
+    nodes: dict[str, list[Row]]
+    links: dict[str, list[Row]]
+
+
+def key(version: str, name: object) -> str:
+    """Versions stand side by side on a server and share no node."""
+    return f"{version}/{name}"
+
+
+def cell(degrees: float) -> int:
+    return math.floor(degrees)
+
+
+def lay_out(version: str, listings: Sequence[Listing]) -> Tables:
+    nodes: dict[str, dict[str, Row]] = {label: {} for label in NODES}
+    links: dict[str, list[Row]] = {kind: [] for kind in LINKS}
+    for position, listing in enumerate(listings):
+        pantry = key(version, position)
+        nodes["Pantry"][pantry] = (pantry, listing.id)
+        for kind, name, of_node, of_link in _neighbours(listing):
+            neighbour = key(version, name)
+            nodes[LINKS[kind][0]][neighbour] = (neighbour, *of_node)
+            links[kind].append((pantry, neighbour, *of_link))
+    return Tables({label: list(rows.values()) for label, rows in nodes.items()}, links)
+
+
+def _neighbours(listing: Listing) -> Iterable[tuple[str, object, Row, Row]]:
+    """Each link's kind, its node's name, the node's properties and the link's."""
+    for service in map(str, dict.fromkeys(listing.services)):
+        yield "OFFERS", service, (), ()
+        if listing.city:
+            yield "IN_CITY", node_key(listing.city, listing.state), (), (service,)
+        if listing.county:
+            yield "IN_COUNTY", node_key(listing.county, listing.state), (), (service,)
+        if listing.zip:
+            yield "IN_ZIPCODE", listing.zip, (), (service,)
+        if listing.latitude is not None and listing.longitude is not None:
+            square = cell(listing.latitude), cell(listing.longitude)
+            yield "IN_CELL", square, square, (service, listing.latitude, listing.longitude)
+    for slot in _slots(listing.schedule):
+        yield "OPEN", slot, slot, ()
+
+
+def _slots(schedule: Schedule) -> Sequence[tuple[int, int, int]]:
+    """Hours that cannot rule a time out are also linked to a slot that overlaps every time."""
+    slots = weekly_slots(schedule)
+    # Once dated events have passed, nothing is known about any day.
+    dated = re.search(r"\b\d{4}\b", schedule.osm or "")
+    return (*slots, ANY_TIME) if not slots or dated or schedule.by_appointment else slots

@@ -1,0 +1,1 @@
+"""Immutable versions of a directory: built, published, followed and cleared away."""

@@ -1,0 +1,132 @@
+"""Catalogs that belong to one process and are never published: from records, or from a file.
+
+A file's listings and vectors are cached, so that opening it again needs no parser and no model.
+Everything here blocks.
+"""
+
+import hashlib
+import logging
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import DecodeError, json, msgpack
+
+from retrieval.catalog import Catalog
+from retrieval.errors import UnavailableError
+from retrieval.graph.embedded import embedded_graph
+from retrieval.listing import Listing
+from retrieval.vectors.embedded import MissingIndex, NumpyIndex
+from retrieval.vectors.embedder import embedder
+from retrieval.vectors.passages import embed, passages_of
+
+READERS = ("directory", "eligibility", "hours", "places", "vectors", "versions", "listing.py")
+CACHED_FILES = 16
+CACHED_BYTES = 1 << 30
+LARGEST_SOURCE = 256 << 20  # a larger one goes straight to the reader, which refuses it quickly
+MOST_FILES = 500
+
+log = logging.getLogger(__name__)
+
+
+def from_listings(listings: Sequence[Listing], as_of: date, cache: Path) -> Catalog:
+    version = hashlib.sha256(msgpack.encode((as_of, listings))).hexdigest()[:12]
+    graph = embedded_graph(version, listings)
+    return Catalog(version, as_of, listings, graph, _index(listings, cache))
+
+
+def from_file(
+    path: Path, cache: Path, *, today: date, as_of: date | None, mapping: Mapping[str, str] | None
+) -> Catalog:
+    options = (path.name, today, as_of, sorted((mapping or {}).items()))
+    name = _fingerprint(path, options)
+    if name:
+        entry = cache / "directories" / name
+        try:
+            return _recall(entry)
+        except (OSError, DecodeError, ValueError, EOFError):  # never kept, evicted or damaged
+            shutil.rmtree(entry, ignore_errors=True)
+
+    from retrieval.directory.reading import read_directory
+
+    directory = read_directory(path, today=today, as_of=as_of, mapping=mapping)
+    catalog = from_listings(directory.listings, directory.as_of, cache)
+    if name and name == _fingerprint(path, options):  # not saved again while it was being read
+        with suppress(OSError):  # another process got there first, or the disk is full
+            _keep(catalog, entry)
+            _trim(entry.parent)
+    return catalog
+
+
+def _index(listings: Sequence[Listing], cache: Path) -> NumpyIndex | MissingIndex:
+    model, passages = embedder(), passages_of(listings)
+    try:
+        model.fetch()
+    except UnavailableError as error:
+        log.warning("Going on without text search: %s", error)
+        return MissingIndex(str(error))
+    return NumpyIndex(passages, embed(passages.texts, model, cache), model)
+
+
+def _fingerprint(path: Path, options: object) -> str | None:
+    """Of everything that the listings depend on. None for what should not be cached."""
+    package = Path(__file__).parents[1]
+    code = [file for reader in READERS for file in _files(package / reader)]
+    digest = hashlib.sha256(json.encode(options))
+    try:
+        source = _files(path)
+        size = sum(file.stat().st_size for file in source)
+        if not source or size > LARGEST_SOURCE:
+            return None
+        for file in (*source, *code):
+            with file.open("rb") as content:
+                digest.update(os.fsencode(file.name))
+                digest.update(hashlib.file_digest(content, "sha256").digest())
+    except OSError:
+        return None
+    return digest.hexdigest()[:32]
+
+
+def _files(path: Path) -> list[Path]:
+    """The file, or those in the folder. None if there are too many to be a directory's tables."""
+    found = [path, *islice(path.rglob("*"), MOST_FILES)]
+    if len(found) > MOST_FILES:
+        return []
+    return sorted(file for file in found if file.is_file() and file.parent.name != "__pycache__")
+
+
+def _recall(entry: Path) -> Catalog:
+    saved = (entry / "listings.msgpack").read_bytes()
+    version, as_of, listings = msgpack.decode(saved, type=tuple[str, date, list[Listing]])
+    index = NumpyIndex.read(entry, embedder())
+    with suppress(OSError):
+        os.utime(entry)
+    return Catalog(version, as_of, listings, embedded_graph(version, listings), index)
+
+
+def _keep(catalog: Catalog, entry: Path) -> None:
+    if not isinstance(catalog.texts, NumpyIndex):
+        return
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=entry.parent) as scratch:
+        draft = Path(scratch, "draft")
+        draft.mkdir()
+        saved = (catalog.version, catalog.as_of, list(catalog.listings.values()))
+        (draft / "listings.msgpack").write_bytes(msgpack.encode(saved))
+        catalog.texts.write(draft)
+        draft.rename(entry)
+
+
+def _trim(folder: Path) -> None:
+    """Keep the most recently used entries."""
+    size = 0
+    entries = sorted(folder.iterdir(), key=lambda entry: -entry.stat().st_mtime)
+    for position, entry in enumerate(entries):
+        size += sum(file.stat().st_size for file in _files(entry))
+        if position >= CACHED_FILES or (position and size > CACHED_BYTES):
+            shutil.rmtree(entry, ignore_errors=True)

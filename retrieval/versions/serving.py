@@ -1,0 +1,101 @@
+"""The catalog that a worker answers from: a fixed one, or whichever is published."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
+
+from retrieval.catalog import Catalog
+from retrieval.errors import InputError, UnavailableError
+from retrieval.vectors.embedder import embedder
+from retrieval.versions.ledger import Version
+from retrieval.versions.library import Library
+
+POLL_SECONDS = 1.0
+NOTHING_PUBLISHED = (
+    "no directory has been published. Run `tracebot load FILE` first, or pass --directory FILE."
+)
+
+log = logging.getLogger(__name__)
+
+
+class Fixed:
+    def __init__(self, catalog: Catalog) -> None:
+        self.current = catalog
+
+    async def check(self) -> dict[str, str | None]:
+        return {"graph": None, "vectors": await _fault(_try_vectors(self.current))}
+
+
+class Follower:
+    """A version is opened and warmed aside, and then becomes `current` in one step."""
+
+    current: Catalog
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.in_use: set[str] = set()
+        self._serving: Version | None = None
+
+    async def refresh(self) -> None:
+        version = await self._published()
+        if version == self._serving:
+            return
+        self.in_use = {each.id for each in (self._serving, version) if each}
+        catalog = await self.library.open(version)
+        await asyncio.to_thread(catalog.warm)
+        with suppress(UnavailableError):  # answers go on without vectors, and `check` says so
+            await asyncio.to_thread(embedder(version.model).fetch)
+        self.current, self._serving, self.in_use = catalog, version, {version.id}
+        log.info("serving directory version %s, %d listings", version.id, version.listings)
+
+    async def check(self) -> dict[str, str | None]:
+        graph, vectors = await asyncio.gather(
+            _fault(self._published()), _fault(_try_vectors(self.current))
+        )
+        return {"graph": graph, "vectors": vectors}
+
+    async def keep_up(self) -> None:
+        last_fault = None
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                fault = await _fault(self.refresh())
+            except Exception as error:  # whatever is wrong with one version, the next may be fine
+                fault = repr(error)
+            if fault and fault != last_fault:
+                log.warning("still serving directory version %s: %s", self.current.version, fault)
+            last_fault = fault
+
+    async def _published(self) -> Version:
+        if version := (await self.library.ledger()).current:
+            return version
+        raise InputError(NOTHING_PUBLISHED)
+
+
+@asynccontextmanager
+async def following(library: Library) -> AsyncIterator[Follower]:
+    follower = Follower(library)
+    async with library.holding(lambda: follower.in_use):
+        await follower.refresh()
+        keeping_up = asyncio.create_task(follower.keep_up())
+        try:
+            yield follower
+        finally:
+            keeping_up.cancel()
+            await asyncio.wait([keeping_up])
+
+
+async def _try_vectors(catalog: Catalog) -> None:
+    for id in catalog.listings:
+        if not await catalog.texts.records("food", 1, [id]):
+            raise UnavailableError("the directory's vectors are missing. Run `tracebot load` again.")
+        return
+
+
+async def _fault(attempt: Awaitable[object]) -> str | None:
+    try:
+        await attempt
+    except (UnavailableError, InputError) as error:
+        return str(error)
+    return None
