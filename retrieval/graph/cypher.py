@@ -1,37 +1,53 @@
-"""The read Cypher, written once, and the graph that runs it on either driver."""
+"""The read Cypher, written once, and the graph that runs it on either driver.
+
+Every query is a chain that starts at one node, found by its key. Keep it so. Given a star of
+joins, Ladybug 0.22 scans the whole directory; and when a chain starts at several nodes and
+filters its first link, it returns wrong rows.
+"""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any, Protocol
 
 from cachetools import LRUCache
+from msgspec import Struct
 from msgspec.structs import replace
 
-from retrieval.graph.layout import ANY_DAY, KEY, cell, key
+from retrieval.graph.layout import ANY_DAY, CELL_DEGREES, KEY, cell, key
 from retrieval.graph.scope import Scope
 
-ANYWHERE = f"(:Service {{{KEY}: $place}})<-[:OFFERS]-(p:Pantry)"
-IN_CITY = f"(:City {{{KEY}: $place}})<-[link:IN_CITY]-(p:Pantry)"
-IN_COUNTY = f"(:County {{{KEY}: $place}})<-[link:IN_COUNTY]-(p:Pantry)"
-IN_ZIPCODE = f"(:Zipcode {{{KEY}: $place}})<-[link:IN_ZIPCODE]-(p:Pantry)"
-IN_CELLS = "(c:Cell)<-[link:IN_CELL]-(p:Pantry)"
-OPEN = "-[:OPEN]->(h:Hours)"
-
-GIVES_SERVICE = "link.service = $service"
-INSIDE_BOX = (
-    f"c.{KEY} IN $cells"
-    " AND link.latitude >= $south AND link.latitude <= $north"
-    " AND link.longitude >= $west AND link.longitude <= $east"
+GIVES_SERVICE = "WHERE link.service = $service"
+ANYWHERE = f"(:Service {{{KEY}: $place}})<-[:OFFERS]-(p:Pantry)", ""
+IN_CITY = f"(:City {{{KEY}: $place}})<-[link:IN_CITY]-(p:Pantry)", GIVES_SERVICE
+IN_COUNTY = f"(:County {{{KEY}: $place}})<-[link:IN_COUNTY]-(p:Pantry)", GIVES_SERVICE
+IN_ZIPCODE = f"(:Zipcode {{{KEY}: $place}})<-[link:IN_ZIPCODE]-(p:Pantry)", GIVES_SERVICE
+IN_BOX = (
+    f"(:Cell {{{KEY}: $place}})<-[link:IN_CELL]-(p:Pantry)",
+    f"{GIVES_SERVICE} AND link.latitude >= $south AND link.latitude <= $north"
+    " AND link.longitude >= $west AND link.longitude <= $east",
 )
-OVERLAPS = "h.weekday IN $weekdays AND h.opens < $until AND h.closes > $since"
+OPEN = "-[:OPEN]->(h:Hours)"
+# WITH keeps the planner from starting at the hours, which every place shares.
+OVERLAPS = "WITH p, h WHERE h.weekday IN $weekdays AND h.opens < $until AND h.closes > $since"
 
+MOST_CELLS = 9  # a box that needs more is covered with larger ones
 CACHED_IDS = 1_000_000  # some 60 MB at worst
 
 Parameters = dict[str, Any]
 
 
+class LookUp(Struct, frozen=True):
+    """A query to run from each of some nodes, whose key is its $place."""
+
+    query: str
+    places: list[str]
+    parameters: Parameters
+    wide: bool  # it may reach much of the directory
+
+
 class Driver(Protocol):
-    async def ids(self, query: str, parameters: Parameters) -> list[str]:
-        """The query's one column. Raises UnavailableError."""
+    async def ids(self, look_up: LookUp) -> set[str]:
+        """All that the query returns, from any of the places. Raises UnavailableError."""
 
 
 class CypherGraph:
@@ -55,41 +71,44 @@ class CypherGraph:
     async def _stored(self, scope: Scope) -> tuple[str, ...]:
         if self.caching and (cached := self._answers.get(scope)) is not None:
             return cached
-        first, *others = [await self.driver.ids(*each) for each in look_ups(self.version, scope)]
-        found = tuple(sorted(set(first).intersection(*others)))
+        first, *others = [await self.driver.ids(each) for each in look_ups(self.version, scope)]
+        found = tuple(sorted(first.intersection(*others)))
         if self.caching:
             self._answers[scope] = found
         return found
 
 
-def look_ups(version: str, scope: Scope) -> Iterator[tuple[str, Parameters]]:
-    """One query for each place in scope. Usually there is one."""
-    for pattern, conditions, parameters in _places(version, scope):
+def look_ups(version: str, scope: Scope) -> Iterator[LookUp]:
+    """One for each kind of place in scope, which is usually one. Candidates are in them all."""
+    for (chain, where), names, parameters, wide in _places(scope):
         if scope.weekdays:
-            pattern += OPEN
-            conditions.append(OVERLAPS)
-            weekdays = [ANY_DAY, *scope.weekdays]
-            parameters |= {"weekdays": weekdays, "since": scope.start, "until": scope.end}
-        where = f" WHERE {' AND '.join(conditions)}" if conditions else ""
-        yield f"MATCH {pattern}{where} RETURN DISTINCT p.id", parameters
+            chain, where = chain + OPEN, f"{where} {OVERLAPS}"
+            # Floats, because Ladybug plans again whenever an integer needs another width.
+            minutes = {"since": float(scope.start), "until": float(scope.end)}
+            parameters = {**parameters, **minutes, "weekdays": [ANY_DAY, *scope.weekdays]}
+        places = [key(version, name) for name in names]
+        yield LookUp(f"MATCH {chain} {where} RETURN p.id", places, parameters, wide)
 
 
-def _places(version: str, scope: Scope) -> Iterator[tuple[str, list[str], Parameters]]:
-    service = str(scope.service)
-    for pattern, name in (IN_CITY, scope.city), (IN_COUNTY, scope.county), (IN_ZIPCODE, scope.zip):
+def _places(scope: Scope) -> Iterator[tuple[tuple[str, str], Sequence[object], Parameters, bool]]:
+    service = {"service": str(scope.service)}
+    for match, name in (IN_CITY, scope.city), (IN_COUNTY, scope.county), (IN_ZIPCODE, scope.zip):
         if name:
-            yield pattern, [GIVES_SERVICE], {"place": key(version, name), "service": service}
+            yield match, [name], service, False
     if scope.box:
-        south, west, north, east = map(float, scope.box)
-        cells = [
-            key(version, (row, column))
-            for row in range(cell(max(south, -90)), cell(min(north, 90)) + 1)
-            for column in range(cell(max(west, -180)), cell(min(east, 180)) + 1)
-        ]
-        box = {"south": south, "west": west, "north": north, "east": east}
-        yield IN_CELLS, [GIVES_SERVICE, INSIDE_BOX], {"cells": cells, "service": service, **box}
+        sides = dict(zip(("south", "west", "north", "east"), map(float, scope.box), strict=True))
+        fine, coarse = CELL_DEGREES
+        cells = _cells(fine, **sides)
+        wide = len(cells) > MOST_CELLS
+        yield IN_BOX, _cells(coarse, **sides) if wide else cells, service | sides, wide
     elif not (scope.city or scope.county or scope.zip):
-        yield ANYWHERE, [], {"place": key(version, service)}
+        yield ANYWHERE, [scope.service], {}, True
+
+
+def _cells(size: int, south: float, west: float, north: float, east: float) -> list[object]:
+    _, bottom, left = cell(size, max(south, -90), max(west, -180))
+    _, top, right = cell(size, min(north, 90), min(east, 180))
+    return list(product([size], range(bottom, top + 1), range(left, right + 1)))
 
 
 def _weight(ids: tuple[str, ...]) -> int:

@@ -6,18 +6,17 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
+from typing import Any
 
-from ladybug import Connection, Database, PreparedStatement, QueryResult
+from ladybug import Connection, Database, PreparedStatement
 
-from retrieval.graph.cypher import CypherGraph, Parameters
+from retrieval.graph.cypher import CypherGraph, LookUp
 from retrieval.graph.layout import KEY, LINKS, NODES, Row, lay_out
 from retrieval.listing import Listing
 
 TYPES = {str: "STRING", int: "INT64", float: "DOUBLE"}
 CSV = """header=false, auto_detect=false, parallel=false, escape='"'"""
 QUICK_LISTINGS = 2000  # any look-up among so few takes about a millisecond
-QUICK_CELLS = 9
 
 _slow_lane = ThreadPoolExecutor(1, "graph")
 
@@ -36,13 +35,12 @@ class LadybugDriver:
         self._on_loop = _Statements(database)
         self._on_thread = _Statements(database)
 
-    async def ids(self, query: str, parameters: Parameters) -> list[str]:
+    async def ids(self, look_up: LookUp) -> set[str]:
         """A local look-up takes less time than handing it to a thread. A national one does not."""
-        local = "service" in parameters and len(parameters.get("cells", ())) <= QUICK_CELLS
-        if local or self._small:
-            return self._on_loop.run(query, parameters)
+        if self._small or not look_up.wide:
+            return self._on_loop.run(look_up)
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(_slow_lane, self._on_thread.run, query, parameters)
+        return await loop.run_in_executor(_slow_lane, self._on_thread.run, look_up)
 
 
 class _Statements:
@@ -52,13 +50,15 @@ class _Statements:
         self._connection = Connection(database)
         self._prepared: dict[str, PreparedStatement] = {}
 
-    def run(self, query: str, parameters: Parameters) -> list[str]:
-        if [] in parameters.values():  # nothing is IN an empty list, which has no type to plan for
-            return []
-        if query not in self._prepared:
-            self._prepared[query] = PreparedStatement(self._connection, query, parameters)
-        result = cast(QueryResult, self._connection.execute(self._prepared[query], parameters))
-        return [row[0] for row in cast(list[list[str]], result.get_all())]
+    def run(self, look_up: LookUp) -> set[str]:
+        found: set[str] = set()
+        for place in look_up.places:
+            query, parameters = look_up.query, {"place": place, **look_up.parameters}
+            if query not in self._prepared:
+                self._prepared[query] = PreparedStatement(self._connection, query, parameters)
+            rows: Any = self._connection.execute(self._prepared[query], parameters)
+            found.update(id for (id,) in rows)
+        return found
 
 
 def _fill(connection: Connection, version: str, listings: Sequence[Listing]) -> None:

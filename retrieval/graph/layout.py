@@ -1,18 +1,16 @@
 """Listings -> the nodes and links of the graph, the same for every driver.
 
 Each link runs from a Pantry. A link to a place repeats the service that is given there, and a
-link to a cell the coordinates, so that a look-up is one short chain. Planners keep a chain
-anchored at its place; given a star of joins, they scan the directory.
+link to a cell the coordinates, so that a look-up is one short chain from one node.
 """
 
-import math
-import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any
 
 from msgspec import Struct
 
-from retrieval.hours.calendar import weekly_slots
+from retrieval.hours.calendar import is_known, weekly_slots
 from retrieval.hours.schedule import DAY, Schedule
 from retrieval.listing import Listing
 from retrieval.places.gazetteer import node_key
@@ -23,7 +21,7 @@ NODES: dict[str, dict[str, type]] = {
     "City": {},
     "County": {},
     "Zipcode": {},
-    "Cell": {"north": int, "east": int},  # one degree square
+    "Cell": {},  # a square of the map
     "Hours": {"weekday": int, "opens": int, "closes": int},
 }
 LINKS: dict[str, tuple[str, dict[str, type]]] = {
@@ -35,6 +33,7 @@ LINKS: dict[str, tuple[str, dict[str, type]]] = {
     "OPEN": ("Hours", {}),
 }
 KEY = "tracebot_key"  # a name that no other user of a shared server will have constrained
+CELL_DEGREES = (1, 8)
 ANY_DAY = -1
 ANY_TIME = (ANY_DAY, -DAY, 3 * DAY)
 
@@ -53,8 +52,8 @@ def key(version: str, name: object) -> str:
     return f"{version}/{name}"
 
 
-def cell(degrees: float) -> int:
-    return math.floor(degrees)
+def cell(size: int, latitude: float, longitude: float) -> tuple[int, int, int]:
+    return size, int(latitude // size), int(longitude // size)
 
 
 def lay_out(version: str, listings: Sequence[Listing]) -> Tables:
@@ -81,8 +80,9 @@ def _neighbours(listing: Listing) -> Iterable[tuple[str, object, Row, Row]]:
         if listing.zip:
             yield "IN_ZIPCODE", listing.zip, (), (service,)
         if listing.latitude is not None and listing.longitude is not None:
-            square = cell(listing.latitude), cell(listing.longitude)
-            yield "IN_CELL", square, square, (service, listing.latitude, listing.longitude)
+            point = listing.latitude, listing.longitude
+            for size in CELL_DEGREES:
+                yield "IN_CELL", cell(size, *point), (), (service, *point)
     for slot in _slots(listing.schedule):
         yield "OPEN", slot, slot, ()
 
@@ -90,6 +90,5 @@ def _neighbours(listing: Listing) -> Iterable[tuple[str, object, Row, Row]]:
 def _slots(schedule: Schedule) -> Sequence[tuple[int, int, int]]:
     """Hours that cannot rule a time out are also linked to a slot that overlaps every time."""
     slots = weekly_slots(schedule)
-    # Once dated events have passed, nothing is known about any day.
-    dated = re.search(r"\b\d{4}\b", schedule.osm or "")
-    return (*slots, ANY_TIME) if not slots or dated or schedule.by_appointment else slots
+    lasting = slots and is_known(schedule, date.max)  # dated events end, and leave all unknown
+    return slots if lasting and not schedule.by_appointment else (*slots, ANY_TIME)
