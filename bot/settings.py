@@ -1,12 +1,16 @@
 """Every setting, read from the environment. docs/settings.md explains each."""
 
 from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from retrieval.errors import InputError
+
+UNITED_STATES = frozenset({"US", "PR", "VI", "GU", "AS", "MP"})
 
 
 class Settings(BaseSettings):
@@ -20,8 +24,15 @@ class Settings(BaseSettings):
     data_dir: Path = user_data_path("tracebot")
     cache_dir: Path = user_cache_path("tracebot")
     stale_days: int = Field(180, ge=1)
-    secret_key: SecretStr | None = None
+    secret_key: SecretStr | None = Field(None, min_length=32)
     public_url: str | None = None
+    metrics_token: SecretStr | None = Field(None, min_length=16)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    sender_hourly_limit: int = Field(60, ge=1)
+    sender_daily_limit: int = Field(200, ge=1)
+    daily_cap: int = Field(20_000, ge=1)
+    countries: Annotated[frozenset[str], NoDecode] = UNITED_STATES
 
     redis_url: SecretStr | None = Field(None, alias="REDIS_URL")
     neo4j_uri: str | None = Field(None, alias="NEO4J_URI")
@@ -38,14 +49,48 @@ class Settings(BaseSettings):
     twilio_from: str | None = Field(None, alias="TWILIO_FROM")
     twilio_api_url: str | None = Field(None, alias="TWILIO_API_URL")
 
+    @field_validator("public_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
+            raise ValueError("write it as https://food.example.org")
+        if "/twilio/" in parts.path:
+            raise ValueError("leave off /twilio/...: write it as https://food.example.org")
+        return url.strip().rstrip("/")
+
+    @field_validator("countries", mode="before")
+    @classmethod
+    def _country_codes(cls, codes: str | frozenset[str]) -> frozenset[str]:
+        if not isinstance(codes, str):
+            return codes
+        from phonenumbers import SUPPORTED_REGIONS
+
+        listed = frozenset(codes.upper().replace(",", " ").split())
+        if not listed or listed - SUPPORTED_REGIONS:
+            raise ValueError("list two-letter country codes, such as US,PR,CA")
+        return listed
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, level: str) -> str:
+        return level.lower()
+
 
 def read_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        problems = (f"{_variable(str(each['loc'][0]))}: {each['msg']}" for each in error.errors())
+        problems = (
+            f"{variable(str(each['loc'][0]))}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
+        )
         raise InputError(f"bad setting. {'; '.join(problems)}") from None
 
 
-def _variable(field: str) -> str:
-    return field if field.isupper() else f"TRACEBOT_{field.upper()}"
+def variable(field: str) -> str:
+    """The name in the environment of a field, or of its alias."""
+    known = Settings.model_fields.get(field)
+    return (known.alias or f"TRACEBOT_{field.upper()}") if known else field

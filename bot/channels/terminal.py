@@ -1,0 +1,49 @@
+"""The text line with no phone: the webhook's own path, on a store that is thrown away."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from bot.dialogue.answer import Kind
+from bot.line.desk import Desk
+from bot.line.limits import UNLIMITED
+from bot.line.line import TextLine
+from bot.line.messages import Inbound, Reply
+from bot.store.vault import throwaway_vault
+from retrieval.catalog import Catalog
+
+NO_REPLY = "(no reply)"
+PATIENCE = 300  # seconds; a busy machine must not change what a replay says
+
+
+class Conversation:
+    """One new person."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._line = TextLine(throwaway_vault(), desk, UNLIMITED, deadline=PATIENCE)
+        self._ids = count()
+
+    async def say(self, text: str, now: datetime | None = None) -> Reply:
+        """A time with no offset is in the directory's zone."""
+        now = now or datetime.now(UTC)
+        if now.tzinfo is None:
+            now = now.replace(tzinfo=usual_zone(self._desk.catalog()))
+        reply = await self._line.receive(Inbound(str(next(self._ids)), "terminal", text), now)
+        await self._line.finish()
+        return reply
+
+
+def usual_zone(catalog: Catalog) -> ZoneInfo:
+    zones = Counter(listing.zone for listing in catalog.listings.values())
+    return ZoneInfo(max(zones, key=zones.__getitem__, default="UTC"))
+
+
+def as_json(reply: Reply) -> dict[str, object]:
+    return {
+        "kind": reply.kind if reply.text else Kind.SILENT,
+        "language": reply.language,
+        "reply": reply.text,
+        "listings": reply.listings,
+    }

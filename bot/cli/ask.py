@@ -1,0 +1,31 @@
+import asyncio
+from typing import Annotated
+
+import typer
+
+from bot.channels.terminal import NO_REPLY, Conversation, as_json
+from bot.cli.options import AsOfOption, MapOption, MappingFileOption, read_mapping
+from bot.cli.trying import DirectoryOption, JsonOption, NowOption, open_desk, print_json
+from bot.line.messages import Reply
+
+
+def ask(
+    text: Annotated[list[str], typer.Argument(help='Such as "food in Derby saturday, no ID".')],
+    directory: DirectoryOption = None,
+    now: NowOption = None,
+    json: JsonOption = False,
+    as_of: AsOfOption = None,
+    pairs: MapOption = None,
+    mapping: MappingFileOption = None,
+) -> None:
+    """Print the SMS that one text would get."""
+
+    async def answer() -> Reply:
+        desk = await open_desk(directory, now, as_of, read_mapping(pairs, mapping))
+        return await Conversation(desk).say(" ".join(text), now)
+
+    reply = asyncio.run(answer())
+    if json:
+        print_json(as_json(reply))
+    else:
+        print(reply.text or NO_REPLY)

@@ -1,0 +1,32 @@
+import asyncio
+import sys
+from contextlib import suppress
+
+from bot.channels.terminal import NO_REPLY, Conversation
+from bot.cli.options import AsOfOption, MapOption, MappingFileOption, read_mapping
+from bot.cli.trying import DirectoryOption, NowOption, open_desk
+
+
+def chat(
+    directory: DirectoryOption = None,
+    now: NowOption = None,
+    as_of: AsOfOption = None,
+    pairs: MapOption = None,
+    mapping: MappingFileOption = None,
+) -> None:
+    """Text the bot from the terminal, and see exactly what a phone would."""
+    with suppress(ImportError):
+        import readline  # noqa: F401  (gives input() editing and history)
+
+    typing = sys.stdin.isatty()
+    with asyncio.Runner() as loop, suppress(EOFError, KeyboardInterrupt):
+        desk = loop.run(open_desk(directory, now, as_of, read_mapping(pairs, mapping)))
+        conversation = Conversation(desk)
+        example = next((each.city for each in desk.catalog().listings.values() if each.city), "")
+        print(f'Try "food {f"in {example} " if example else ""}this week". Ctrl-D leaves.')
+        while True:
+            text = input("\n> ")
+            if not typing:
+                print(text)
+            print(loop.run(conversation.say(text, now)).text or NO_REPLY)
+    print()

@@ -1,0 +1,53 @@
+"""What `chat`, `ask` and `replay` share."""
+
+import sys
+from datetime import date, datetime
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from bot.catalogs import open_file
+from bot.line.desk import Desk
+from bot.sample import NOTICE, SAMPLE
+from bot.settings import read_settings
+
+
+def _read_time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a time. Write 2027-01-31T09:30.") from None
+
+
+DirectoryOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The directory to search. By default, a fictional sample."),
+]
+NowOption = Annotated[
+    datetime | None,
+    typer.Option(
+        metavar="TIME",
+        parser=_read_time,
+        help="Answer as at this time, such as 2027-01-31T09:30, in the directory's own zone.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+
+
+async def open_desk(
+    directory: Path | None, now: datetime | None, as_of: date | None, mapping: dict[str, str]
+) -> Desk:
+    settings = read_settings()
+    if directory is None:
+        print(NOTICE, file=sys.stderr)
+    today = now.date() if now else date.today()
+    catalog = await open_file(
+        directory or SAMPLE, settings, today=today, as_of=as_of, mapping=mapping
+    )
+    return Desk(settings, lambda: catalog)
+
+
+def print_json(record: dict[str, object]) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")

@@ -1,0 +1,203 @@
+"""The text line: one text in, one reply out, inside one deadline, whatever has failed."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import nullcontext
+from datetime import datetime
+from weakref import WeakValueDictionary
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.dialogue.answer import Answer, Kind
+from bot.dialogue.screen import screen
+from bot.dialogue.state import State
+from bot.line.desk import Desk, Turn
+from bot.line.limits import Limits, count_sent
+from bot.line.messages import Inbound, Reply, Shown
+from bot.line.outage import Outage
+from bot.line.people import LIFE, Memory, personal_key
+from bot.line.rules import Ruling, rule
+from bot.replies.sms import to_sms
+from bot.store.consent import consent_key, read_consent
+from bot.store.primitives import DAY, Add, Put, Store
+from bot.store.vault import Vault
+from retrieval.errors import UnavailableError
+
+log = logging.getLogger(__name__)
+
+LONGEST_TEXT = 1600
+DEADLINE = 5.0
+# Seconds kept back from the deadline, to commit an answer and then to spool and reply.
+TO_COMMIT = 1.0
+TO_REPLY = 0.5
+SELF_CONTAINED = (Kind.RESULTS, Kind.ALTERNATIVES, Kind.NO_MATCH)
+
+
+class Arrival(Struct, frozen=True):
+    inbound: Inbound
+    person: str
+    now: datetime
+    screened: Answer | None
+    due: float  # on the event loop's clock
+
+
+class TextLine:
+    def __init__(
+        self,
+        vault: Vault,
+        desk: Desk,
+        limits: Limits,
+        observe: Callable[[Kind, str, float], None] | None = None,  # kind, outcome, seconds
+        deadline: float = DEADLINE,
+    ) -> None:
+        self.vault = vault
+        self.desk = desk
+        self.limits = limits
+        self.outage = Outage(vault)
+        self._observe = observe
+        self._deadline = deadline
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._errands: set[asyncio.Task[None]] = set()
+
+    async def receive(self, inbound: Inbound, now: datetime) -> Reply:
+        clock = asyncio.get_running_loop().time
+        started, person = clock(), self.vault.keyring.digest(inbound.sender)
+        if len(inbound.text) > LONGEST_TEXT:
+            inbound = replace(inbound, text=inbound.text[:LONGEST_TEXT])
+        arrival = Arrival(inbound, person, now, screen(inbound.text), started + self._deadline)
+        # One person's texts take turns, but STOP and a crisis wait for nothing.
+        urgent = arrival.screened or inbound.handled_as
+        queue = nullcontext() if urgent else self._queues.setdefault(person, asyncio.Lock())
+        try:
+            async with asyncio.timeout_at(arrival.due - TO_REPLY), queue:
+                await self.outage.catch_up(person)
+                reply, outcome = await self._transact(arrival, self.vault.store)
+            self.outage.conversing[person] = True
+        except Exception as error:
+            _report("store not reached", error)
+            self.outage.note()
+            await self.outage.spare.commit([self.outage.spool.latest(person).put(person)])
+            reply, _ = await self._transact(arrival, self.outage.spare)
+            outcome = "store_down"
+        if self._observe:
+            self._observe(reply.kind, outcome, clock() - started)
+        return reply
+
+    async def finish(self) -> None:
+        """Wait for the follow-ups of the turns so far."""
+        while self._errands:
+            await asyncio.wait(self._errands)
+
+    async def _transact(self, arrival: Arrival, store: Store) -> tuple[Reply, str]:
+        """One read and one write, taken again from the top if someone else wrote in between."""
+        inbound, person, now = arrival.inbound, arrival.person, arrival.now
+        keyring, durable, sent = self.vault.keyring, store is self.vault.store, count_sent(now)
+        receipt_key = personal_key(person, keyring.digest(inbound.id))
+        guarded = (receipt_key, personal_key(person), consent_key(person))
+        watches = self.desk.watches(person)
+        while True:
+            receipt, stored, consent, count, *seen = await store.get(*guarded, sent.key, *watches)
+            if earlier := keyring.unseal(receipt, Reply):
+                return earlier, "redelivered"
+            memory = keyring.unseal(stored, Memory) or Memory()
+            ruling = rule(
+                inbound,
+                arrival.screened,
+                memory,
+                read_consent(consent),
+                int(count or 0),
+                self.limits,
+                now.timestamp(),
+            )
+            watched = dict(zip(watches, seen, strict=True)) if durable else None
+            turn = Turn(inbound, person, now, ruling.memory.state, watched)
+            ruling, answer, reply = await self._respond(turn, ruling, arrival.due)
+
+            writes: list[Put | Add] = [Put(receipt_key, keyring.seal(reply), LIFE)]
+            if ruling.memory != memory:
+                writes.append(Put(personal_key(person), keyring.seal(ruling.memory), LIFE))
+            if ruling.consent:
+                writes.append(ruling.consent.put(person))
+            if reply.text:
+                writes.append(sent)
+            expect = dict(zip(guarded, (receipt, stored, consent), strict=True))
+            if await store.swap(expect, *writes):
+                await self._committed(replace(turn, state=ruling.memory.state), ruling, answer)
+                return reply, ruling.outcome
+
+    async def _respond(
+        self, turn: Turn, ruling: Ruling, due: float
+    ) -> tuple[Ruling, Answer, Reply]:
+        if answer := ruling.answer:
+            text = "" if ruling.muted else self._word(answer)
+            return ruling, answer, Reply(answer.kind, answer.language, text)
+        memory = ruling.memory
+        ask = self._alone if turn.watched is None else self.desk.answer
+        try:
+            async with asyncio.timeout_at(due - TO_COMMIT):
+                state, answer = await ask(turn)
+            sms = to_sms(answer, self.desk.settings.service_name, first=not memory.introduced)
+            memory = Memory(
+                state.showing(answer, sms.hits),
+                turn.now.timestamp(),
+                memory.introduced or bool(sms.text),
+                memory.usage,
+            )
+        except Exception as error:
+            _report("text not answered", error)
+            apology = Answer(Kind.OTHER, memory.state.language, "apology")
+            return await self._respond(turn, Ruling(ruling.memory, apology, "apology"), due)
+        shown = tuple(Shown(hit.listing.id, hit.label) for hit in sms.hits)
+        reply = Reply(answer.kind, answer.language, sms.text, shown)
+        return replace(ruling, memory=memory), answer, reply
+
+    async def _alone(self, turn: Turn) -> tuple[State, Answer]:
+        """With the conversation out of reach, answer only a text that needs no earlier one."""
+        if turn.person in self.outage.conversing:
+            raise UnavailableError("the conversation is in the store")
+        fresh = State().in_language(turn.state.language)
+        state, answer = await self.desk.answer(replace(turn, state=fresh))
+        if answer.kind in SELF_CONTAINED:
+            return state, answer
+        return turn.state, Answer(Kind.OTHER, answer.language, "apology")
+
+    async def _committed(self, turn: Turn, ruling: Ruling, answer: Answer) -> None:
+        if turn.watched is not None:
+            self._start(self.desk.follow_up(turn, answer))
+            if ruling.outcome == "capped":
+                self._start(self._alert_once(count_sent(turn.now).key))
+        elif ruling.consent:
+            await self.outage.spool.add(turn.person, ruling.consent)
+        elif answer.kind in SELF_CONTAINED:
+            self.outage.unsaved[turn.person] = turn.state, turn.now.timestamp()
+
+    async def _alert_once(self, counter: str) -> None:
+        if await self.vault.store.claim(f"alerted:{counter}", 2 * DAY):
+            log.error("daily cap reached")
+            await self.desk.alert(
+                f"The text line has sent its daily cap of {self.limits.daily_cap:,} texts. "
+                "Until midnight UTC people are told to call 211. "
+                "To answer them, raise TRACEBOT_DAILY_CAP and restart."
+            )
+
+    def _word(self, answer: Answer) -> str:
+        return to_sms(answer, self.desk.settings.service_name).text
+
+    def _start(self, errand: Coroutine[None, None, None]) -> None:
+        def done(task: asyncio.Task[None]) -> None:
+            self._errands.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                _report("follow-up failed", error)
+
+        task = asyncio.create_task(errand)
+        self._errands.add(task)
+        task.add_done_callback(done)
+
+
+def _report(event: str, error: BaseException) -> None:
+    if isinstance(error, UnavailableError | TimeoutError):
+        log.warning(event, extra={"cause": type(error).__name__})
+    else:
+        log.error(event, exc_info=error)

@@ -1,0 +1,105 @@
+"""Who has opted out, and the spool that holds their wish while the store is down."""
+
+import asyncio
+import logging
+import secrets
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from bot.store.files import create_once
+from bot.store.primitives import DAY, Put
+from bot.store.vault import FORMAT, Vault
+
+log = logging.getLogger(__name__)
+
+OPT_IN_LIFE = 30 * DAY  # long enough to outrank an older opt-out still in some worker's spool
+
+
+class Consent(Struct, frozen=True):
+    opted_out: bool = False
+    at: float = 0
+    blocked: bool = False  # the carrier knows too, and refuses our texts by itself
+
+    @property
+    def rank(self) -> tuple[float, bool]:
+        return self.at, self.opted_out
+
+    def put(self, person: str) -> Put:
+        life = None if self.opted_out else OPT_IN_LIFE
+        return Put(consent_key(person), msgspec.json.encode(self), life)
+
+
+def consent_key(person: str) -> str:
+    return f"consent:{person}"
+
+
+def read_consent(stored: bytes | None) -> Consent:
+    return msgspec.json.decode(stored, type=Consent) if stored else Consent()
+
+
+class Spooled(Struct, frozen=True):
+    person: str
+    consent: Consent
+    format: int = FORMAT
+
+
+class Spool:
+    """A file per change. Applying one twice, or late, is harmless: the latest wish wins."""
+
+    def __init__(self, vault: Vault) -> None:
+        self._store = vault.store
+        self._folder = vault.spool_dir
+        self._waiting: dict[str, Spooled] = {}
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def latest(self, person: str) -> Consent:
+        wishes = (each.consent for each in self._waiting.values() if each.person == person)
+        return max(wishes, key=lambda consent: consent.rank, default=Consent())
+
+    async def add(self, person: str, consent: Consent) -> None:
+        name, entry = f"{secrets.token_hex(8)}.json", Spooled(person, consent)
+        if self._folder:
+            try:
+                await asyncio.to_thread(
+                    create_once, self._folder / name, msgspec.json.encode(entry)
+                )
+            except OSError:
+                log.exception("spool not written; the change is held in memory only")
+        self._waiting[name] = entry
+
+    async def refresh(self) -> None:
+        """Take up what an earlier run, or another worker on this disk, has left."""
+        if self._folder:
+            self._waiting.update(await asyncio.to_thread(_read_folder, self._folder))
+
+    async def drain(self, only: str | None = None) -> None:
+        """Move everything to the store, or only one person's changes."""
+        for name, entry in list(self._waiting.items()):
+            if only in (None, entry.person):
+                await self._apply(entry)
+                if self._folder:
+                    await asyncio.to_thread((self._folder / name).unlink, missing_ok=True)
+                self._waiting.pop(name, None)
+
+    async def _apply(self, entry: Spooled) -> None:
+        key = consent_key(entry.person)
+        while True:
+            [stored] = await self._store.get(key)
+            if read_consent(stored).rank >= entry.consent.rank:
+                return
+            if await self._store.swap({key: stored}, entry.consent.put(entry.person)):
+                return
+
+
+def _read_folder(folder: Path) -> dict[str, Spooled]:
+    found = {}
+    for path in folder.glob("*.json"):
+        try:
+            found[path.name] = msgspec.json.decode(path.read_bytes(), type=Spooled)
+        except FileNotFoundError:
+            continue  # another worker has just drained it
+    return found

@@ -1,0 +1,41 @@
+"""The deployment's one secret, and the hashing and encryption that derive from it."""
+
+import os
+from hashlib import blake2b
+from typing import TypeVar
+
+import msgspec
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+T = TypeVar("T")
+
+NONCE = 12
+
+
+class Keyring:
+    def __init__(self, secret: bytes) -> None:
+        self._hash_key = blake2b(secret, digest_size=32, person=b"hash").digest()
+        self._cipher = AESGCM(blake2b(secret, digest_size=32, person=b"cipher").digest())
+        self.fingerprint = blake2b(secret, digest_size=8, person=b"fingerprint").hexdigest()
+
+    def digest(self, text: str) -> str:
+        """A keyed hash. That of a phone number (as +13165550100) is how a person is known."""
+        return blake2b(
+            text.encode(errors="replace"), digest_size=16, key=self._hash_key
+        ).hexdigest()
+
+    def seal(self, record: object) -> bytes:
+        """Encrypt a Struct or a plain value, such as a number that must be texted later."""
+        nonce = os.urandom(NONCE)
+        return nonce + self._cipher.encrypt(nonce, msgspec.msgpack.encode(record), None)
+
+    def unseal(self, sealed: bytes | None, kind: type[T]) -> T | None:
+        """None if there is nothing, or nothing that this key and this shape can read."""
+        if not sealed:
+            return None
+        try:
+            plain = self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], None)
+            return msgspec.msgpack.decode(plain, type=kind)
+        except (InvalidTag, ValueError, msgspec.DecodeError):
+            return None

@@ -1,0 +1,101 @@
+"""The production store: Redis, shared by every worker."""
+
+import asyncio
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import RedisError
+
+from bot.store.primitives import Add, Put, Store, StoreDownError
+from retrieval.errors import InputError
+
+TIMEOUT = 1.5  # leaves a turn the time to answer without the store
+
+# KEYS are the expected keys, then the written ones. The values travel as one MessagePack argument,
+# in which false stands for "absent" and "for ever".
+COMMIT = """
+local expected, writes = unpack(cmsgpack.unpack(ARGV[1]))
+for i, value in ipairs(expected) do
+    if redis.call('GET', KEYS[i]) ~= value then return false end
+end
+local totals = {}
+for i, write in ipairs(writes) do
+    local key, value, life = KEYS[#expected + i], write[1], write[2]
+    if type(value) == 'number' then
+        if life then redis.call('SET', key, 0, 'NX', 'PX', life) end
+        totals[#totals + 1] = redis.call('INCRBY', key, value)
+    elseif not value then redis.call('DEL', key)
+    elseif life then redis.call('SET', key, value, 'PX', life)
+    else redis.call('SET', key, value) end
+end
+return totals
+"""
+
+
+class RedisStore(Store):
+    def __init__(self, url: str, namespace: str) -> None:
+        try:
+            # No retries: a repeated commit could count twice. `_call` holds the time limit.
+            pool = BlockingConnectionPool.from_url(
+                url, max_connections=64, timeout=None, socket_timeout=None, protocol=2
+            )
+        except ValueError:
+            raise InputError("REDIS_URL must look like redis://HOST:6379 or rediss://...") from None
+        self._redis = Redis.from_pool(pool)
+        self._prefix = f"{namespace}:"
+
+    async def get(self, *keys: str) -> list[bytes | None]:
+        return await self._call("MGET", *(self._prefix + key for key in keys)) if keys else []
+
+    async def commit(
+        self, writes: Sequence[Put | Add], expect: Mapping[str, bytes | None] | None = None
+    ) -> list[int] | None:
+        expect = expect or {}
+        keys = [self._prefix + key for key in (*expect, *(write.key for write in writes))]
+        plan = [[_lua(value) for value in expect.values()], [_step(write) for write in writes]]
+        totals: list[int] | None = await self._call(
+            "EVAL", COMMIT, len(keys), *keys, msgspec.msgpack.encode(plan)
+        )
+        return totals
+
+    async def scan(self, prefix: str) -> dict[str, bytes]:
+        pattern = re.sub(r"[][*?\\]", r"\\\g<0>", self._prefix + prefix) + "*"
+        found: dict[str, bytes] = {}
+        cursor = None
+        while cursor != 0:
+            cursor, names = await self._call("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 2000)
+            keys = [name.decode().removeprefix(self._prefix) for name in names]
+            values = zip(keys, await self.get(*keys), strict=True)
+            found |= {key: value for key, value in values if value is not None}
+        return found
+
+    async def configuration(self, name: str) -> str | None:
+        """A server setting, or None where the host keeps CONFIG to itself."""
+        try:
+            settings: dict[str, str] = await self._call("CONFIG GET", name)
+        except StoreDownError:
+            return None
+        return settings.get(name)
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def _call(self, *command: str | int | bytes) -> Any:
+        try:
+            async with asyncio.timeout(TIMEOUT):
+                return await self._redis.execute_command(*command)
+        except (RedisError, OSError) as error:
+            raise StoreDownError(f"Redis: {str(error) or 'no answer in time'}") from error
+
+
+def _lua(value: bytes | None) -> bytes | bool:
+    return False if value is None else value
+
+
+def _step(write: Put | Add) -> tuple[bytes | int, int]:
+    value = write.amount if isinstance(write, Add) else _lua(write.value)
+    return value, write.ttl is not None and math.ceil(write.ttl * 1000)
