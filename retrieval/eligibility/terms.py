@@ -1,0 +1,88 @@
+"""A sentence -> the vocabulary's phrases in it, found in one pass, the longest first."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import product
+from typing import Any
+
+from anyascii import anyascii
+from msgspec import Struct
+
+_TOKEN = re.compile(
+    r"""(?P<phone>\d{3}[-.) ]{1,2}\d{3}[-. ]\d{4})
+    | (?P<time>\d{1,2}(?::\d\d)?\ ?[ap]\.?m\b | \d{1,2}:\d\d)
+    | (?P<zip>\d{5}\b)
+    | (?P<ordinal>\d{1,3}(?:st|nd|rd|th)\b)
+    | (?P<number>\d+ | (?:two|three|four|five|six|seven|eight|ten|twelve)\b)
+    | [^\W\d_]+(?:['’][^\W\d_]+)*
+    | (?<![^\W\d])[-–—] | [-–—](?![^\W\d])   # a dash, unless it joins two words
+    | [,;:?&+/()\[\]%=]""",
+    re.I | re.X,
+)
+_PLACEHOLDERS = {
+    "phone": "@phone",
+    "time": "@time",
+    "zip": "@zip",
+    "ordinal": "@nth",
+    "number": "#",
+}
+_MEANING = ""  # the key under which a node of the trie holds its phrase's meaning
+
+Trie = dict[str, Any]
+
+
+class Term(Struct, frozen=True):
+    family: str  # the vocabulary's section: "rule", "offer", "lead"...
+    name: str
+    start: int
+    end: int
+    gap: int  # how many words that mean nothing to us lie between it and the term before
+
+
+def find_terms(sentence: str) -> list[Term]:
+    tokens = list(_TOKEN.finditer(sentence))
+    words = [_PLACEHOLDERS.get(token.lastgroup or "") or _fold(token[0]) for token in tokens]
+    trie = _vocabulary()
+    terms = []
+    at = gap = 0
+    while at < len(words):
+        node, meaning, last = trie, None, at
+        for ahead in range(at, len(words)):
+            if words[ahead] not in node:
+                break
+            node = node[words[ahead]]
+            if _MEANING in node:
+                meaning, last = node[_MEANING], ahead
+        if meaning and meaning[0] != "decoy":
+            terms.append(Term(meaning[0], meaning[1], tokens[at].start(), tokens[last].end(), gap))
+            gap = 0
+        else:
+            gap += last - at + 1
+        at = last + 1
+    return terms
+
+
+@lru_cache(maxsize=65536)
+def _fold(word: str) -> str:
+    return anyascii(word).lower().replace("'", "").replace("--", "-") or "?"
+
+
+@cache
+def _vocabulary() -> Trie:
+    trie: Trie = {}
+    for language in sorted((files(__package__) / "vocabulary").iterdir(), key=str):
+        for family, names in tomllib.loads(language.read_text(encoding="utf-8")).items():
+            for name, patterns in names.items():
+                for words in (words for pattern in patterns for words in _spell_out(pattern)):
+                    node = trie
+                    for word in words:
+                        node = node.setdefault(word, {})
+                    node.setdefault(_MEANING, (family, name))
+    return trie
+
+
+def _spell_out(pattern: str) -> list[list[str]]:
+    choices = [part.split("|") for part in re.split("[{}]", pattern)]
+    return [" ".join(chosen).split() for chosen in product(*choices)]
