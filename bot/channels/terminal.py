@@ -31,7 +31,7 @@ class Conversation:
         if now.tzinfo is None:
             now = now.replace(tzinfo=usual_zone(self._desk.catalog()))
         reply = await self._line.receive(Inbound(str(next(self._ids)), "terminal", text), now)
-        await self._line.finish()
+        await self._line.errands.finish()
         return reply
 
 

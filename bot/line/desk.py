@@ -47,6 +47,3 @@ class Desk:
 
     async def alert(self, text: str) -> None:
         """Tell staff what the log has just been told. Called on one worker only."""
-
-    async def forget(self, person: str) -> None:
-        """Erase what the desk holds outside the person's own keys, while those still exist."""

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+import re
+from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import datetime
 from weakref import WeakValueDictionary
@@ -14,6 +15,7 @@ from bot.dialogue.answer import Answer, Kind
 from bot.dialogue.screen import screen
 from bot.dialogue.state import State
 from bot.line.desk import Desk, Turn
+from bot.line.errands import Errands, report
 from bot.line.limits import Limits, count_sent
 from bot.line.messages import Inbound, Reply, Shown
 from bot.line.outage import Outage
@@ -28,6 +30,7 @@ from retrieval.errors import UnavailableError
 log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 1600
+NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 DEADLINE = 5.0
 # Seconds kept back from the deadline, to commit an answer and then to spool and reply.
 TO_COMMIT = 1.0
@@ -56,16 +59,15 @@ class TextLine:
         self.desk = desk
         self.limits = limits
         self.outage = Outage(vault)
+        self.errands = Errands()
         self._observe = observe
         self._deadline = deadline
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._errands: set[asyncio.Task[None]] = set()
 
     async def receive(self, inbound: Inbound, now: datetime) -> Reply:
         clock = asyncio.get_running_loop().time
         started, person = clock(), self.vault.keyring.digest(inbound.sender)
-        if len(inbound.text) > LONGEST_TEXT:
-            inbound = replace(inbound, text=inbound.text[:LONGEST_TEXT])
+        inbound = replace(inbound, text=NOT_TEXT.sub(" ", inbound.text[:LONGEST_TEXT]))
         arrival = Arrival(inbound, person, now, screen(inbound.text), started + self._deadline)
         # One person's texts take turns, but STOP and a crisis wait for nothing.
         urgent = arrival.screened or inbound.handled_as
@@ -76,7 +78,7 @@ class TextLine:
                 reply, outcome = await self._transact(arrival, self.vault.store)
             self.outage.conversing[person] = True
         except Exception as error:
-            _report("store not reached", error)
+            report("store not reached", error)
             self.outage.note()
             await self.outage.spare.commit([self.outage.spool.latest(person).put(person)])
             reply, _ = await self._transact(arrival, self.outage.spare)
@@ -85,10 +87,16 @@ class TextLine:
             self._observe(reply.kind, outcome, clock() - started)
         return reply
 
-    async def finish(self) -> None:
-        """Wait for the follow-ups of the turns so far."""
-        while self._errands:
-            await asyncio.wait(self._errands)
+    async def alert_cap(self, now: datetime) -> None:
+        """Tell staff, once a day across all workers."""
+        key = f"alerted:{count_sent(now).key}:{self.limits.daily_cap}"
+        if await self.vault.store.claim(key, 2 * DAY):
+            log.error("daily cap reached")
+            await self.desk.alert(
+                f"The text line has sent its daily cap of {self.limits.daily_cap:,} texts. "
+                "Until midnight UTC people are told to call 211. "
+                "To answer them, raise TRACEBOT_DAILY_CAP and restart."
+            )
 
     async def _transact(self, arrival: Arrival, store: Store) -> tuple[Reply, str]:
         """One read and one write, taken again from the top if someone else wrote in between."""
@@ -130,15 +138,16 @@ class TextLine:
     async def _respond(
         self, turn: Turn, ruling: Ruling, due: float
     ) -> tuple[Ruling, Answer, Reply]:
+        name = self.desk.settings.service_name
         if answer := ruling.answer:
-            text = "" if ruling.muted else self._word(answer)
+            text = "" if ruling.muted else to_sms(answer, name).text
             return ruling, answer, Reply(answer.kind, answer.language, text)
         memory = ruling.memory
         ask = self._alone if turn.watched is None else self.desk.answer
         try:
             async with asyncio.timeout_at(due - TO_COMMIT):
                 state, answer = await ask(turn)
-            sms = to_sms(answer, self.desk.settings.service_name, first=not memory.introduced)
+            sms = to_sms(answer, name, first=not memory.introduced)
             memory = Memory(
                 state.showing(answer, sms.hits),
                 turn.now.timestamp(),
@@ -146,7 +155,7 @@ class TextLine:
                 memory.usage,
             )
         except Exception as error:
-            _report("text not answered", error)
+            report("text not answered", error)
             apology = Answer(Kind.OTHER, memory.state.language, "apology")
             return await self._respond(turn, Ruling(ruling.memory, apology, "apology"), due)
         shown = tuple(Shown(hit.listing.id, hit.label) for hit in sms.hits)
@@ -165,39 +174,10 @@ class TextLine:
 
     async def _committed(self, turn: Turn, ruling: Ruling, answer: Answer) -> None:
         if turn.watched is not None:
-            self._start(self.desk.follow_up(turn, answer))
+            self.errands.start(self.desk.follow_up(turn, answer))
             if ruling.outcome == "capped":
-                self._start(self._alert_once(count_sent(turn.now).key))
+                self.errands.start(self.alert_cap(turn.now))
         elif ruling.consent:
             await self.outage.spool.add(turn.person, ruling.consent)
         elif answer.kind in SELF_CONTAINED:
             self.outage.unsaved[turn.person] = turn.state, turn.now.timestamp()
-
-    async def _alert_once(self, counter: str) -> None:
-        if await self.vault.store.claim(f"alerted:{counter}", 2 * DAY):
-            log.error("daily cap reached")
-            await self.desk.alert(
-                f"The text line has sent its daily cap of {self.limits.daily_cap:,} texts. "
-                "Until midnight UTC people are told to call 211. "
-                "To answer them, raise TRACEBOT_DAILY_CAP and restart."
-            )
-
-    def _word(self, answer: Answer) -> str:
-        return to_sms(answer, self.desk.settings.service_name).text
-
-    def _start(self, errand: Coroutine[None, None, None]) -> None:
-        def done(task: asyncio.Task[None]) -> None:
-            self._errands.discard(task)
-            if not task.cancelled() and (error := task.exception()):
-                _report("follow-up failed", error)
-
-        task = asyncio.create_task(errand)
-        self._errands.add(task)
-        task.add_done_callback(done)
-
-
-def _report(event: str, error: BaseException) -> None:
-    if isinstance(error, UnavailableError | TimeoutError):
-        log.warning(event, extra={"cause": type(error).__name__})
-    else:
-        log.error(event, exc_info=error)

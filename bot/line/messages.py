@@ -10,6 +10,7 @@ class Inbound(Struct, frozen=True):
     sender: str
     text: str
     has_media: bool = False
+    served: bool = True  # False: a sender whom we never text, such as one abroad
     handled_as: Kind | None = None  # a keyword that the carrier has acted on and answered itself
     unblocks: bool = False  # a keyword on which the carrier lifts, and confirms, a block it holds
 

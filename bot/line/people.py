@@ -21,7 +21,7 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     def spending(self, allowance: Allowance, now: float) -> "Memory | None":
         """After one more reply, or None if the allowance is used up."""
         usage = self.usage.get(allowance.name, Usage()).plus_one(allowance, now)
-        return usage and replace(self, usage=self.usage | {allowance.name: usage})
+        return replace(self, usage=self.usage | {allowance.name: usage}) if usage else None
 
 
 def personal_key(person: str, name: str = "memory") -> str:
@@ -42,13 +42,14 @@ async def set_state(vault: Vault, person: str, state: State, at: float) -> None:
             return
 
 
-async def erase(vault: Vault, person: str) -> bool:
-    """Erase all but an opt-out, and say whether there is one."""
+async def erase(vault: Vault, person: str) -> tuple[int, bool]:
+    """Erase all but an opt-out. Says how many records went, and whether there is an opt-out."""
     store, key = vault.store, consent_key(person)
-    await store.commit([Put(each, None) for each in await store.scan(personal_key(person, ""))])
+    records = await store.scan(personal_key(person, ""))
+    await store.commit([Put(each, None) for each in records])
     while True:
         [stored] = await store.get(key)
         if read_consent(stored).opted_out:
-            return True
+            return len(records), True
         if await store.swap({key: stored}, Put(key, None)):
-            return False
+            return len(records) + bool(stored), False

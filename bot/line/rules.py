@@ -35,6 +35,8 @@ def rule(
     silence = Answer(Kind.SILENT, language)
     if answer and answer.kind in (Kind.OPT_OUT, Kind.OPT_IN):
         return _change_consent(inbound, answer, memory, consent, limits, now)
+    if not inbound.served:
+        return Ruling(memory, silence, "not_served")
     if answer and answer.kind is Kind.SILENT:
         return Ruling(memory, answer, "reaction")
     # Someone who opted out and then writes of an emergency is still told where to call.
@@ -82,7 +84,7 @@ def _change_consent(
     handled = inbound.handled_as is not None
     after = Consent(leaving, now, blocked=leaving and (handled or before.blocked))
     memory = _speaking(memory, answer)
-    if handled or (inbound.unblocks and before.blocked):
+    if handled or not inbound.served or (inbound.unblocks and before.blocked):
         return Ruling(memory, answer, "answered", after, muted=True)
     if leaving and before.opted_out:  # the law allows one confirmation
         return Ruling(memory, answer, "opted_out", after, muted=True)

@@ -87,7 +87,7 @@ class RedisStore(Store):
     async def _call(self, *command: str | int | bytes) -> Any:
         try:
             async with asyncio.timeout(TIMEOUT):
-                return await self._redis.execute_command(*command)
+                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
         except (RedisError, OSError) as error:
             raise StoreDownError(f"Redis: {str(error) or 'no answer in time'}") from error
 

@@ -20,6 +20,10 @@ FORMAT = 1
 STAMP = "stamp"
 
 
+class NoStoreError(InputError):
+    """A command that works on a deployment was pointed at a folder that holds none."""
+
+
 class Stamp(Struct, frozen=True):
     format: int
     fingerprint: str
@@ -30,22 +34,28 @@ class Vault(Struct, frozen=True):
     keyring: Keyring
     spool_dir: Path | None = None
 
-    async def verify(self) -> None:
-        """Stamp a new store, and refuse one that was written with another key or format."""
-        ours = Stamp(FORMAT, self.keyring.fingerprint)
-        while (found := (await self.store.get(STAMP))[0]) is None:
-            await self.store.swap({STAMP: None}, Put(STAMP, msgspec.json.encode(ours)))
+    async def stamp(self) -> bool:
+        """Mark a new store as written with this key and format. False if it was not new."""
+        ours = msgspec.json.encode(Stamp(FORMAT, self.keyring.fingerprint))
+        return await self.store.swap({STAMP: None}, Put(STAMP, ours))
+
+    async def verify(self) -> bool:
+        """Refuse a store that was written with another key or format. False if it is new."""
+        [found] = await self.store.get(STAMP)
+        if found is None:
+            return False
         theirs = msgspec.json.decode(found, type=Stamp)
-        if theirs.format != ours.format:
+        if theirs.format != FORMAT:
             raise InputError(
                 f"the store is in format {theirs.format}, and this release reads format {FORMAT}. "
                 "Upgrade tracebot."
             )
-        if theirs.fingerprint != ours.fingerprint:
+        if theirs.fingerprint != self.keyring.fingerprint:
             raise InputError(
                 "the store was written with another secret key, and going on would void every "
                 "opt-out. Restore TRACEBOT_SECRET_KEY, or secret.key in TRACEBOT_DATA_DIR."
             )
+        return True
 
 
 def throwaway_vault() -> Vault:
@@ -53,8 +63,13 @@ def throwaway_vault() -> Vault:
 
 
 @asynccontextmanager
-async def open_vault(settings: Settings) -> AsyncIterator[Vault]:
+async def open_vault(settings: Settings, *, create: bool = True) -> AsyncIterator[Vault]:
     """Redis if REDIS_URL is set, otherwise SQLite in the data directory."""
+    if not (create or settings.redis_url or _sqlite_path(settings).exists()):
+        raise NoStoreError(
+            f"there is no store in {settings.data_dir}. "
+            "Run this with the server's own TRACEBOT_DATA_DIR or REDIS_URL."
+        )
     spool_dir = settings.data_dir / f"{settings.namespace}-spool"
     try:
         settings.data_dir.mkdir(0o700, parents=True, exist_ok=True)
@@ -67,6 +82,8 @@ async def open_vault(settings: Settings) -> AsyncIterator[Vault]:
         ) from None
     vault = Vault(_store(settings), keyring, spool_dir)
     try:
+        if create:
+            await vault.stamp()
         await vault.verify()
         yield vault
     finally:
@@ -78,7 +95,11 @@ def _store(settings: Settings) -> Store:
         from bot.store.redis import RedisStore
 
         return RedisStore(settings.redis_url.get_secret_value(), settings.namespace)
-    return SqliteStore(settings.data_dir / f"{settings.namespace}-state.sqlite3")
+    return SqliteStore(_sqlite_path(settings))
+
+
+def _sqlite_path(settings: Settings) -> Path:
+    return settings.data_dir / f"{settings.namespace}-state.sqlite3"
 
 
 def _secret(settings: Settings) -> bytes:
@@ -90,6 +111,12 @@ def _secret(settings: Settings) -> bytes:
             "Make one with `openssl rand -hex 32` and keep it safe."
         )
     path = settings.data_dir / "secret.key"
+    has_store = _sqlite_path(settings).exists()  # first: another worker may be making both
     if not path.exists():
+        if has_store:
+            raise InputError(
+                f"the store's secret key is missing, and a new one would void every opt-out. "
+                f"Restore {path}, or set TRACEBOT_SECRET_KEY as it was."
+            )
         create_once(path, secrets.token_hex(32).encode())
     return path.read_bytes().strip()

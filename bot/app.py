@@ -1,0 +1,104 @@
+"""One worker: the text line, the channels that have their secrets, and monitoring."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from aiohttp import web
+
+from bot.catalogs import Catalogs
+from bot.line.desk import Desk
+from bot.line.limits import Limits
+from bot.line.line import TextLine
+from bot.line.outbox import Outbox
+from bot.monitoring import Metrics, monitoring_routes
+from bot.settings import Settings
+from bot.store.vault import Vault
+from retrieval.errors import InputError, UnavailableError
+
+log = logging.getLogger(__name__)
+
+GRACE = 6  # seconds for turns in flight, and as long again for their follow-ups
+
+
+@asynccontextmanager
+async def application(
+    settings: Settings, vault: Vault, source: Catalogs
+) -> AsyncIterator[web.Application]:
+    metrics = Metrics()
+    desk = Desk(settings, lambda: source.current)
+    line = TextLine(vault, desk, Limits.of(settings), metrics.turn)
+    metrics.watch(line, source)
+    await asyncio.to_thread(source.current.warm)
+    await line.outage.spool.refresh()
+
+    app = web.Application()
+    app.add_routes(monitoring_routes(line, source, metrics))
+    async with AsyncExitStack() as stack:
+        outbox = _outbox(line, stack)
+        app.add_routes(_twilio_routes(line, outbox))
+        stack.callback(asyncio.create_task(line.outage.watch()).cancel)
+        stack.push_async_callback(_wind_down, line)
+        yield app
+
+
+def check_channels(settings: Settings) -> None:
+    """Refuse a half-configured channel before anything slow is started."""
+    if settings.twilio_auth_token and not settings.public_url:
+        raise InputError(
+            "Twilio's signatures cannot be checked without TRACEBOT_PUBLIC_URL. "
+            "Set it to the origin that Twilio calls, such as https://food.example.org."
+        )
+
+
+async def run(app: web.Application, host: str, port: int) -> None:
+    """Serve until SIGTERM or SIGINT, then finish the turns in flight."""
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    # No access log: it would hold whatever a caller put in a URL.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=GRACE)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port, backlog=1024).start()
+        except OSError as error:
+            raise InputError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+        log.info("serving", extra={"host": host, "port": runner.addresses[0][1]})
+        await stop.wait()
+        log.info("stopping")
+    finally:
+        await runner.cleanup()
+
+
+def _outbox(line: TextLine, stack: AsyncExitStack) -> Outbox | None:
+    settings = line.desk.settings
+    if not (settings.twilio_account_sid and settings.twilio_auth_token and settings.twilio_from):
+        return None
+    from bot.channels.twilio.rest import TwilioRest
+
+    twilio = TwilioRest(settings)
+    stack.push_async_callback(twilio.close)
+    return Outbox(line, twilio.send)
+
+
+def _twilio_routes(line: TextLine, outbox: Outbox | None) -> list[web.RouteDef]:
+    token, public_url = line.desk.settings.twilio_auth_token, line.desk.settings.public_url
+    if not (token and public_url):
+        log.warning("SMS is not served: TWILIO_AUTH_TOKEN is not set")
+        return []
+    from bot.channels.twilio.webhook import Webhook
+
+    return Webhook(token.get_secret_value(), public_url, line, outbox).routes()
+
+
+async def _wind_down(line: TextLine) -> None:
+    with suppress(TimeoutError, UnavailableError):
+        async with asyncio.timeout(GRACE):
+            await line.errands.finish()
+            await line.outage.catch_up()
+    if line.outage.spool:
+        log.error("opt-outs are still spooled: start again on this same data directory")

@@ -1,0 +1,67 @@
+"""The routes that Twilio calls. An unsigned request never becomes a message."""
+
+import logging
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import cast
+
+from aiohttp import web
+from twilio.request_validator import RequestValidator
+
+from bot.channels.twilio.messages import BLOCKED, read_inbound, twiml
+from bot.line.line import TextLine
+from bot.line.outbox import Delivery, Outbox
+
+log = logging.getLogger(__name__)
+
+SMS_PATH = "/twilio/sms"
+STATUS_PATH = "/twilio/status"
+LAST_RESORT = (
+    "Sorry, we cannot answer right now. For food help, call 211. In an emergency, call 911."
+)
+
+
+class Webhook:
+    def __init__(self, token: str, public_url: str, line: TextLine, outbox: Outbox | None) -> None:
+        self._validator = RequestValidator(token)
+        self._public_url = public_url
+        self._line = line
+        self._outbox = outbox
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post(SMS_PATH, self._sms), web.post(STATUS_PATH, self._status)]
+
+    async def _sms(self, request: web.Request) -> web.Response:
+        inbound = read_inbound(await self._signed(request), self._line.desk.settings.countries)
+        if inbound is None:
+            raise web.HTTPBadRequest(text="A message needs MessageSid and From.")
+        try:
+            text = (await self._line.receive(inbound, datetime.now(UTC))).text
+        except Exception:
+            log.exception("text line failed")
+            text = LAST_RESORT if inbound.served and not inbound.handled_as else ""
+        return web.Response(text=twiml(text), content_type="text/xml")
+
+    async def _status(self, request: web.Request) -> web.Response:
+        form = await self._signed(request)
+        code = form.get("ErrorCode", "")
+        if self._outbox and code == BLOCKED and form.get("To"):
+            # Dated to the send, so that a late report does not undo a START made since.
+            await self._outbox.note_block(form["To"], float(request.query.get("at", time.time())))
+        if self._outbox and (reference := request.query.get("reference")):
+            delivery = Delivery(reference, form.get("MessageStatus", ""), code)
+            await self._outbox.note_delivery(form.get("MessageSid", ""), delivery)
+        return web.Response(status=204)
+
+    async def _signed(self, request: web.Request) -> Mapping[str, str]:
+        signature = request.headers.get("X-Twilio-Signature")
+        if signature and request.content_type == "application/x-www-form-urlencoded":
+            try:
+                form = await request.post()
+                if self._validator.validate(self._public_url + request.raw_path, form, signature):
+                    return cast(Mapping[str, str], form)
+            except (ValueError, LookupError):  # not text, or not in a known character set
+                pass
+            log.warning("signature refused; check TRACEBOT_PUBLIC_URL and TWILIO_AUTH_TOKEN")
+        raise web.HTTPForbidden(text="Not signed by Twilio.")

@@ -1,0 +1,196 @@
+"""The checks behind `tracebot doctor`. Each yields findings, and each fault has its remedy."""
+
+import os
+import re
+from collections.abc import AsyncIterator, Iterator, Mapping
+from datetime import UTC, date, datetime
+from difflib import get_close_matches
+from enum import StrEnum
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from bot.catalogs import catalogs
+from bot.line.limits import count_sent
+from bot.settings import Settings, variable
+from bot.store.consent import Spool
+from bot.store.primitives import Store
+from bot.store.vault import NoStoreError, open_vault
+from retrieval.catalog import Catalog
+from retrieval.errors import InputError, UnavailableError
+
+
+class Grade(StrEnum):
+    OK = "ok"
+    WARN = "warn"
+    FAIL = "FAIL"
+
+
+class Finding(Struct, frozen=True):
+    grade: Grade
+    subject: str
+    text: str
+    remedy: str = ""
+
+
+async def examine(
+    settings: Settings,
+    directory: Path | None,
+    today: date,
+    as_of: date | None,
+    mapping: Mapping[str, str],
+) -> list[Finding]:
+    findings = [*_misspelt_settings(), *_twilio_settings(settings)]
+    for checks in (
+        _twilio_account(settings),
+        _store(settings),
+        _directory(settings, directory, today, as_of, mapping),
+    ):
+        findings += [finding async for finding in checks]
+    return findings
+
+
+def _misspelt_settings() -> Iterator[Finding]:
+    known = [variable(field) for field in Settings.model_fields]
+    for name in sorted(os.environ):
+        if name.startswith("TRACEBOT_") and name not in known and "_TEST_" not in name:
+            meant = get_close_matches(name, known, 1)
+            remedy = f"Did you mean {meant[0]}?" if meant else "See docs/settings.md."
+            yield Finding(Grade.WARN, "settings", f"{name} is not a setting", remedy)
+
+
+def _twilio_settings(settings: Settings) -> Iterator[Finding]:
+    url = settings.public_url
+    if not settings.twilio_auth_token:
+        yield Finding(Grade.WARN, "SMS", "not served", "Set TWILIO_AUTH_TOKEN.")
+        return
+    if not url:
+        remedy = "Set TRACEBOT_PUBLIC_URL to the origin that Twilio calls."
+        yield Finding(Grade.FAIL, "SMS", "signatures cannot be checked", remedy)
+    elif not url.startswith("https:"):
+        yield Finding(Grade.WARN, "SMS", f"texts reach {url} unencrypted", "Serve it over HTTPS.")
+    elif "_" in urlsplit(url).netloc:
+        remedy = "Use a host name with no underscore."
+        yield Finding(Grade.FAIL, "SMS", f"Twilio will not call back to {url}", remedy)
+    else:
+        yield Finding(Grade.OK, "SMS", f"Twilio should POST to {url}/twilio/sms")
+    origin = settings.twilio_from
+    if origin and not re.fullmatch(r"\+?\d{5,15}|MG[0-9a-fA-F]{32}", origin):
+        remedy = "Write it as +13165550100, or give a Messaging Service's MG... id."
+        yield Finding(Grade.FAIL, "sending", "TWILIO_FROM is not a sender", remedy)
+    elif not (origin and settings.twilio_account_sid):
+        remedy = "Set TWILIO_ACCOUNT_SID and TWILIO_FROM."
+        yield Finding(Grade.WARN, "sending", "replies work, but staff cannot text anyone", remedy)
+
+
+async def _twilio_account(settings: Settings) -> AsyncIterator[Finding]:
+    if not (settings.twilio_account_sid and settings.twilio_auth_token):
+        return
+    from bot.channels.twilio.rest import TwilioRest
+
+    twilio = TwilioRest(settings)
+    try:
+        await twilio.check()
+        yield Finding(Grade.OK, "Twilio", "accepts the account's credentials")
+    except InputError as error:
+        remedy = "Copy TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN again from Twilio's console."
+        yield Finding(Grade.FAIL, "Twilio", str(error), remedy)
+    except UnavailableError as error:
+        yield Finding(Grade.FAIL, "Twilio", str(error), "Allow outgoing HTTPS to api.twilio.com.")
+    finally:
+        await twilio.close()
+
+
+async def _store(settings: Settings) -> AsyncIterator[Finding]:
+    where = "Redis" if settings.redis_url else f"SQLite in {settings.data_dir}"
+    try:
+        async with open_vault(settings, create=False) as vault:
+            await vault.store.put("doctor", b"1", 1)
+            yield Finding(Grade.OK, "store", f"{where} takes writes, and the secret key fits")
+            async for finding in _durability(vault.store):
+                yield finding
+            spool = Spool(vault)
+            await spool.refresh()
+            if spool:
+                remedy = "Start `tracebot serve` on this data directory, which applies them."
+                yield Finding(Grade.FAIL, "spool", f"{len(spool)} consent changes wait", remedy)
+            [count] = await vault.store.get(count_sent(datetime.now(UTC)).key)
+            yield _cap(int(count or 0), settings.daily_cap)
+    except NoStoreError:
+        yield Finding(Grade.OK, "store", f"{where} will be made by `tracebot serve`")
+    except InputError as error:
+        yield Finding(Grade.FAIL, "store", str(error))
+    except UnavailableError as error:
+        redis = "Start Redis, and check the host, port and password in REDIS_URL."
+        remedy = redis if settings.redis_url else "Check the folder's owner and free space."
+        yield Finding(Grade.FAIL, "store", str(error), remedy)
+
+
+async def _durability(store: Store) -> AsyncIterator[Finding]:
+    from bot.store.redis import RedisStore
+
+    if not isinstance(store, RedisStore):
+        return
+    for name, safe, grade, risk in (
+        ("appendonly", "yes", Grade.FAIL, "a crash loses opt-outs"),
+        ("appendfsync", "always", Grade.WARN, "a crash can lose the latest opt-outs"),
+        ("maxmemory-policy", "noeviction", Grade.FAIL, "opt-outs can be evicted"),
+    ):
+        value = await store.configuration(name)
+        if value is None:
+            remedy = f"Ask its host to confirm `{name} {safe}`."
+            yield Finding(Grade.WARN, "Redis", f"does not show its {name}", remedy)
+        elif value == safe or value.startswith("volatile-"):  # opt-outs have no expiry
+            yield Finding(Grade.OK, "Redis", f"{name} {value}")
+        else:
+            remedy = f"Put `{name} {safe}` in redis.conf."
+            yield Finding(grade, "Redis", f"{name} {value}: {risk}", remedy)
+
+
+def _cap(sent: int, cap: int) -> Finding:
+    text = f"{sent:,} of {cap:,} texts sent today"
+    if sent < 0.8 * cap:
+        return Finding(Grade.OK, "daily cap", text)
+    grade = Grade.WARN if sent < cap else Grade.FAIL
+    return Finding(grade, "daily cap", text, "If the traffic is real, raise TRACEBOT_DAILY_CAP.")
+
+
+async def _directory(
+    settings: Settings,
+    directory: Path | None,
+    today: date,
+    as_of: date | None,
+    mapping: Mapping[str, str],
+) -> AsyncIterator[Finding]:
+    remedies = {
+        "graph": "Start Neo4j, and check NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD.",
+        "vectors": "Start Weaviate, and check WEAVIATE_URL, WEAVIATE_GRPC_URL and its API key.",
+    }
+    if directory and (settings.neo4j_uri or settings.weaviate_url):
+        remedy = "To use them, run `tracebot load FILE` and serve with no --directory."
+        yield Finding(Grade.WARN, "directory", "a file is served without Neo4j or Weaviate", remedy)
+    try:
+        async with catalogs(
+            settings, directory, today=today, as_of=as_of, mapping=mapping
+        ) as found:
+            for part, fault in (await found.check()).items():
+                if fault:
+                    yield Finding(Grade.FAIL, part, fault, remedies[part])
+                else:
+                    yield Finding(Grade.OK, part, "ready")
+            yield _age(found.current, today, settings.stale_days)
+    except InputError as error:
+        yield Finding(Grade.FAIL, "directory", str(error))
+    except UnavailableError as error:
+        remedy = remedies["graph"] if settings.neo4j_uri else ""
+        yield Finding(Grade.FAIL, "directory", str(error), remedy)
+
+
+def _age(catalog: Catalog, today: date, stale_days: int) -> Finding:
+    ages = [(today - (each.verified or catalog.as_of)).days for each in catalog.listings.values()]
+    text = f"{len(ages):,} listings as of {catalog.as_of}"
+    if stale := sum(age > stale_days for age in ages):
+        text += f'; {stale:,} are over {stale_days} days old and say "call first"'
+        return Finding(Grade.WARN, "directory", text, "Load a newer file with `tracebot load`.")
+    return Finding(Grade.OK, "directory", text)

@@ -1,0 +1,46 @@
+import asyncio
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import AsOfOption, MapOption, MappingFileOption, read_mapping
+from bot.settings import read_settings
+from retrieval.errors import InputError
+
+
+def serve(
+    directory: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="By default, what `tracebot load` has published."),
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    as_of: AsOfOption = None,
+    pairs: MapOption = None,
+    mapping: MappingFileOption = None,
+) -> None:
+    """Answer real texts over HTTP."""
+    from bot.app import application, check_channels, run
+    from bot.catalogs import catalogs
+    from bot.logs import private_logs
+    from bot.store.vault import open_vault
+
+    settings, columns = read_settings(), read_mapping(pairs, mapping)
+    check_channels(settings)
+    if directory is None and (as_of or columns):
+        raise InputError("--as-of and --map describe a file: add --directory, or give them to load")
+
+    async def work() -> None:
+        async with (
+            open_vault(settings) as vault,
+            catalogs(
+                settings, directory, today=date.today(), as_of=as_of, mapping=columns
+            ) as source,
+            application(settings, vault, source) as app,
+        ):
+            await run(app, host, port)
+
+    with private_logs(settings.log_level):
+        asyncio.run(work())
