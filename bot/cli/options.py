@@ -63,3 +63,8 @@ def _read_saved(file: Path) -> dict[str, str]:
         if not isinstance(column, str):
             raise InputError(f"{file}: {field} is not a column name in quotes. {remedy}")
     return {field.lower(): column for field, column in saved.items()}
+
+
+def refuse_same(source: Path, output: Path) -> None:
+    if output.exists() and source.exists() and output.samefile(source):
+        raise InputError(f"{output} is the directory being read. Write to another name.")

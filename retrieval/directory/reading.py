@@ -1,61 +1,156 @@
-"""A keeper's file in, listings and problems out."""
+"""A keeper's file in; listings, and the problems found in them, out."""
 
-import csv
-import json
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from datetime import date
 from pathlib import Path
 
-from retrieval.directory.records import Directory
-from retrieval.eligibility.reading import read_rules
+from msgspec.structs import replace
+
+from retrieval.directory.cells import as_date
+from retrieval.directory.drafts import Draft, draft, finish, point_of
+from retrieval.directory.entries import WHEREABOUTS, Findings, entries
+from retrieval.directory.formats.files import read_tables
+from retrieval.directory.formats.table import Table, refuse_past
+from retrieval.directory.identity import made_id
+from retrieval.directory.layout.columns import Layout, Row, choose_columns, find_columns
+from retrieval.directory.layout.headings import Field, meanings
+from retrieval.directory.place.addresses import state_code
+from retrieval.directory.place.locating import zip_digits
+from retrieval.directory.place.positions import nearest_zip, placeholders, states_around
+from retrieval.directory.records import Choice, Directory, Topic
+from retrieval.directory.services import classify
 from retrieval.errors import InputError
-from retrieval.hours.reading import read_hours
 from retrieval.listing import Listing
-from retrieval.places import find_zip, name_key, places_in
+from retrieval.places import find_zip, towns_named
 
 __all__ = ["Directory", "read_directory"]
+
+MAX_LISTINGS = 250_000
+RETIRED_SHEET = re.compile(r"\b(?:closed|inactive|archived?|old|drafts?|removed|former)\b", re.I)
 
 
 def read_directory(
     path: Path, *, today: date, as_of: date | None = None, mapping: Mapping[str, str] | None = None
 ) -> Directory:
+    """`mapping` names the column of any field, in place of the one that would be recognised."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = json.load(file) if path.suffix == ".json" else list(csv.DictReader(file))
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {error}") from None
-    if not rows:
-        raise InputError(f"{path} holds no listings")
-    return Directory(tuple(_listing(row, today) for row in rows), as_of or today)
+        return _read(path, today, as_of, mapping or {})
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
-def _listing(row: dict[str, str], today: date) -> Listing:
-    address, city = row["address"].strip(), row.get("city", "")
-    state, code = row.get("state", ""), row.get("zip", "")
-    if found := re.fullmatch(r"(.*?),? ([A-Z]{2}),? *(\d{5})?\S*", address) if not city else None:
-        state, code, words = found[2], found[3] or "", found[1].replace(",", " ").split()
-        for size in (3, 2, 1):
-            if town := places_in(state).towns.get(name_key(" ".join(words[-size:]))):
-                address, city = " ".join(words[:-size]), town.name
-                break
-    place = find_zip(code) or places_in(state).towns.get(name_key(city))
-    name = row.get("name") or row["pantry_name"]
-    notes = row.get("eligibility") or row.get("other_info") or ""
-    phone = re.search(r"\d{3}-\d{3}-\d{4}", row.get("phone") or "")
-    return Listing(
-        id=row["id"],
-        name=name,
-        address=address.removeprefix("TEFAP Distribution Site").strip(),
-        city=city,
-        county=row.get("county", "").partition(" County")[0],
-        state=state,
-        zip=code,
-        phone=phone[0] if phone else "",
-        latitude=place.latitude if place else None,
-        longitude=place.longitude if place else None,
-        zone=place.zone if place else "UTC",
-        schedule=read_hours(row.get("hours") or "", today),
-        rules=read_rules(notes, today, name=name),
-        notes=notes,
+def _read(path: Path, today: date, as_of: date | None, mapping: Mapping[str, str]) -> Directory:
+    findings = Findings()
+    sheets = _sheets(path, mapping, findings)
+    listed = [
+        rows
+        for table, layout in sheets
+        for rows in entries(table, layout, table.name if len(sheets) > 1 else "", today, findings)
+    ]
+    refuse_past(len(listed), MAX_LISTINGS, "listings")
+    if not listed:
+        reasons = ", ".join(f"{count} {reason}" for reason, count in findings.left_out.items())
+        first = "".join(f" Row {p.row}: {p.message} {p.remedy}" for p in findings.problems[:1])
+        raise InputError(f"it holds no live listings (rows left out: {reasons or 'none'}).{first}")
+
+    home = _home_states([rows[0] for rows in listed])
+    drafts = [draft(rows, home) for rows in listed]
+    services = classify([(each.name, each.categories) for each in drafts])
+    fakes = placeholders((each.point, each.address.street) for each in drafts)
+    finished = [finish(*each, home, fakes, today) for each in zip(drafts, services, strict=True)]
+    listings = tuple(_with_unique_ids(drafts, finished))
+
+    pairs = list(zip(drafts, listings, strict=True))
+    problems = [replace(p, listing=listing.id) for each, listing in pairs for p in each.problems]
+    choices = (choice for table, layout in sheets for choice in _choices(table, layout))
+    return Directory(
+        listings=listings,
+        as_of=as_of or as_date(listed[0][0][Field.AS_OF]) or today,
+        problems=(*findings.problems, *problems),
+        columns=tuple(dict.fromkeys(choices)),
+        left_out=dict(findings.left_out),
+        rows={listing.id: each.rows[0].label for each, listing in pairs},
+    )
+
+
+def _sheets(
+    path: Path, mapping: Mapping[str, str], findings: Findings
+) -> list[tuple[Table, Layout]]:
+    """The tables that list places, each with its columns chosen."""
+    mapped = {name.strip().casefold() for names in mapping.values() for name in names.split("+")}
+    tables = read_tables(path, lambda cell: cell.casefold() in mapped or bool(meanings(cell)))
+    if not tables:
+        raise InputError("it holds no listings. It needs a header row, then a row for each site.")
+    headings = ", ".join(f'"{column[:40]}"' for column in tables[0].columns[:40] if column)
+    for field, names in mapping.items():
+        if names and not any(find_columns(table, names) for table in tables):
+            raise InputError(f'no column "{names}" to read as {field}. It has {headings}.')
+
+    sheets = []
+    for table in tables:
+        layout = choose_columns(table, mapping)
+        headed = sum(bool(meanings(c.heading)) or c.rank < 0 for cs in layout.values() for c in cs)
+        if not (headed and Field.NAME in layout and layout.keys() & set(WHEREABOUTS)):
+            findings.left_out[f'in "{table.name}", which lists no places'] += len(table.rows)
+        elif len(tables) > 1 and RETIRED_SHEET.search(table.name.replace("_", " ")):
+            findings.left_out[f'in "{table.name}"'] += len(table.rows)
+        else:
+            sheets.append((table, layout))
+    if not sheets:
+        raise InputError(
+            f"no columns of names and addresses were recognised among {headings}. Add a header "
+            "row if there is none, or say which they are: --map name=COLUMN --map address=COLUMN"
+        )
+    return sheets
+
+
+def _home_states(rows: list[Row]) -> list[str]:
+    """The states that the directory is about, the commonest first."""
+    sample = rows[:: len(rows) // 1000 + 1]
+    votes = Counter(filter(None, map(_evident_state, sample)))
+    if not votes:  # towns alone: the state that has most of them
+        names = {row[Field.CITY] or row[Field.ADDRESS].rpartition(",")[2] for row in sample}
+        votes = Counter(town.state for name in names if name for town in towns_named(name))
+        return sorted(state for state, count in votes.items() if count == max(votes.values()))
+    ranked = sorted(votes, key=lambda state: (-votes[state], state))
+    return [state for state in ranked if votes[state] >= 0.02 * votes[ranked[0]]]
+
+
+def _evident_state(row: Row) -> str:
+    if state := state_code(row[Field.STATE]):
+        return state
+    place = f"{row[Field.ADDRESS]} {row[Field.CITY]}"[:400]
+    code = zip_digits(row[Field.ZIP]) or "".join(re.findall(r"\D[ ,](\d{5})\b", place)[-1:])
+    area = find_zip(code)
+    if not area and (point := point_of(row)):
+        area = nearest_zip(point, states_around(point))
+    return area.state if area else state_code("".join(re.findall(r", ?([A-Z]{2}) *$", place)))
+
+
+def _with_unique_ids(drafts: list[Draft], listings: list[Listing]) -> Iterator[Listing]:
+    own = {listing.id for listing in listings}
+    first_row: dict[str, str] = {}
+    for each, listing in zip(drafts, listings, strict=True):
+        key = listing.id or made_id(listing)
+        if key in first_row:
+            if listing.id:
+                each.report(
+                    Topic.IDENTITY,
+                    each.rows[0].heading(Field.ID),
+                    f'The id "{key}" also belongs to another listing, in row {first_row[key]}.',
+                    "Give each listing an id of its own.",
+                )
+            key = f"{key}-{made_id(listing, *listing.categories)[:6]}"
+            while key in first_row or key in own:
+                key = f"{key}-{len(first_row)}"
+        first_row[key] = each.rows[0].label
+        yield replace(listing, id=key)
+
+
+def _choices(table: Table, layout: Layout) -> Iterator[Choice]:
+    labels = {column.index: column.label for columns in layout.values() for column in columns}
+    return (
+        Choice(name, labels.get(i)) for i, name in enumerate(table.columns) if name or i in labels
     )

@@ -14,7 +14,6 @@ class Topic(StrEnum):
     POSITION = "position"
     PHONE = "phone"
     IDENTITY = "identity"
-    STATUS = "status"
     DATE = "date"
 
 
@@ -25,6 +24,7 @@ class Problem(Struct, frozen=True):
     message: str
     remedy: str
     listing: str = ""  # its id; empty for a row that was left out
+    missing: bool = False  # nothing is written there, as opposed to something wrong
 
 
 class Choice(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""What a directory's keeper is shown: a terminal summary and a page."""

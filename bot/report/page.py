@@ -1,0 +1,79 @@
+"""One self-contained page for a directory's keeper."""
+
+from calendar import day_abbr
+from datetime import date, datetime, time
+from itertools import groupby, islice
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bot.report.charts import GAP_MILES, WEEKS, coverage_map, week_chart
+from bot.report.summary import completeness, problems_by_topic
+from retrieval.directory.identity import likely_duplicates
+from retrieval.directory.records import Directory
+from retrieval.hours.calendar import holiday, next_openings
+from retrieval.hours.schedule import DAY, Opening, Schedule
+from retrieval.listing import Service
+
+MAX_ROWS = 5000  # in one table; a browser labours over more
+NEXT_DAYS = 4
+
+
+def render_page(directory: Directory, name: str, today: date) -> str:
+    listings = directory.listings
+    # A 211 directory's dentists would hide its gaps in food.
+    charted = [each for each in listings if Service.FOOD in each.services] or list(listings)
+    week = week_chart(charted, today)
+    busy = [hour for hour in range(24) if any(day[hour] > min(day) for day in week)]
+    templates = Environment(
+        loader=PackageLoader("bot.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(clock=_clock, number="{:,}".format)
+    return templates.get_template("page.html").render(
+        name=name,
+        today=today,
+        directory=directory,
+        by_id={each.id: each for each in listings},
+        completeness=completeness(directory, today),
+        problems=problems_by_topic(directory),
+        timed=[each for each in listings if each.schedule.text],
+        next_dates=lambda schedule: _next_dates(schedule, today),
+        duplicates=list(likely_duplicates(listings)),
+        food_only=len(charted) < len(listings),
+        map=coverage_map(charted, today),
+        gap_miles=GAP_MILES,
+        week=dict(zip(day_abbr, week, strict=True)),
+        weeks=WEEKS,
+        hours=range(min([8, *busy]), max([19, *busy]) + 1),
+        peak=max(map(max, week)),
+        max_rows=MAX_ROWS,
+    )
+
+
+def _next_dates(schedule: Schedule, today: date) -> list[tuple[str, str]]:
+    upcoming = next_openings(schedule, datetime.combine(today, time()))
+    return [
+        (
+            f"{day:%a %b} {day.day}" + (f", {day.year}" if day.year != today.year else ""),
+            ", ".join(map(_times, stretches)) + (" (holiday, call first)" if holiday(day) else ""),
+        )
+        for day, stretches in islice(groupby(upcoming, lambda each: each.day), NEXT_DAYS)
+    ]
+
+
+def _times(opening: Opening) -> str:
+    if not opening.start_known:
+        return "call for times"
+    if not opening.end_known:
+        return f"from {_clock(opening.start)}"
+    if (opening.start, opening.end) == (0, DAY):
+        return "all day"
+    return f"{_clock(opening.start)}–{_clock(opening.end)}"
+
+
+def _clock(minutes: int) -> str:
+    hour, minute = divmod(minutes % DAY, 60)
+    return f"{hour % 12 or 12}{f':{minute:02}' if minute else ''}{'am' if hour < 12 else 'pm'}"

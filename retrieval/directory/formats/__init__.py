@@ -1,0 +1,1 @@
+"""Files of every kind, reduced to tables of text."""

@@ -1,0 +1,153 @@
+"""Opening a file, folder or zip, and parsing what is in it."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from retrieval.directory.cells import as_text
+from retrieval.directory.formats import documents, hsds
+from retrieval.directory.formats.table import (
+    HEADER_DEPTH,
+    MAX_ROWS,
+    IsHeading,
+    Table,
+    from_grid,
+    likeness_to_header,
+    refuse_past,
+)
+from retrieval.errors import InputError
+
+MAX_MEGABYTES = 250
+MAX_CELLS = 50_000_000
+SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".geojson", ".xlsx", ".xls", ".ods"}
+FORMATS = "Save it as CSV, TSV, XLSX, XLS, JSON, JSON Lines, GeoJSON or HSDS."
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+DELIMITERS = ",;\t|"
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+csv.field_size_limit(MAX_MEGABYTES * 2**20)
+
+
+def read_tables(path: Path, is_heading: IsHeading) -> list[Table]:
+    """Every sheet that has rows. The linked tables of HSDS come back joined into one."""
+    try:
+        tables = [table for name, data in _files(path) for table in _parse(name, data, is_heading)]
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror or error}") from None
+    except RecursionError:
+        raise InputError("it is nested too deeply to be a directory") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError) as error:
+        raise InputError(f"it is damaged or has a password ({error}). {FORMATS}") from None
+    tables = [table for table in tables if table.rows]
+    return [hsds.join(tables)] if hsds.is_hsds(tables) else tables
+
+
+def _files(path: Path) -> Iterator[tuple[str, bytes]]:
+    if path.is_dir():
+        found = (file for file in sorted(path.rglob("*")) if file.is_file())
+        files = [file for file in found if _is_data(file.relative_to(path).as_posix())]
+        _refuse_size(sum(file.stat().st_size for file in files))
+        yield from ((file.stem, file.read_bytes()) for file in files)
+        return
+    _refuse_size(path.stat().st_size)
+    with path.open("rb") as file:
+        data = file.read(MAX_MEGABYTES * 2**20 + 1)  # a pipe has no size to ask for
+    _refuse_size(len(data))
+    if data.startswith(ZIP) and not {"[Content_Types].xml", "mimetype"} & _members(data):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        names = filter(_is_data, sorted(archive.namelist()))
+        yield from ((PurePosixPath(name).stem, archive.read(name)) for name in names)
+    else:
+        yield path.stem, data
+
+
+def _is_data(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    hidden = any(part.startswith((".", "~$", "__")) for part in path.parts)
+    return path.suffix in SUFFIXES and not hidden and path.stem != "datapackage"
+
+
+def _members(data: bytes) -> set[str]:
+    members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    _refuse_size(sum(member.file_size for member in members))
+    return {member.filename for member in members}
+
+
+def _refuse_size(size: int) -> None:
+    refuse_past(-(-size // 2**20), MAX_MEGABYTES, "MB unpacked")
+
+
+def _parse(name: str, data: bytes, is_heading: IsHeading) -> list[Table]:
+    if data.startswith(OLD_EXCEL) or (data.startswith(ZIP) and _members(data)):
+        return list(_sheets(data, is_heading))
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    text = str(decoded).lstrip("\ufeff")
+    if decoded is None or re.match(r"\s*(?:%PDF|<[!?a-zA-Z]|\{\\rtf)", text) or "\0\0" in text[:99]:
+        raise InputError(f"it is not a kind of file that can be read. {FORMATS}")
+    if re.match(r'\s*(?:\{|\[\s*(?:[\[\]{"]|$))', text):
+        return documents.tables_in(name, _json(text), is_heading)
+    return [_delimited(name, text, is_heading)]
+
+
+def _sheets(data: bytes, is_heading: IsHeading) -> Iterator[Table]:
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for about in workbook.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            refuse_past((sheet.total_height + 1) * (sheet.total_width + 1), MAX_CELLS, "cells")
+            grid = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            yield from_grid(about.name, grid, is_heading)
+
+
+def _json(text: str) -> object:
+    """One document, or a list of those that follow one another, as in JSON Lines."""
+    decoder, space, values, at = json.JSONDecoder(strict=False), re.compile(r"\s*"), [], 0
+    try:
+        while (gap := space.match(text, at)) and gap.end() < len(text):
+            value, at = decoder.raw_decode(text, gap.end())
+            values.append(value)
+    except ValueError as error:
+        raise InputError(f"it is not valid JSON. {error}") from None
+    return values[0] if len(values) == 1 else values
+
+
+def _delimited(name: str, text: str, is_heading: IsHeading) -> Table:
+    lines = io.StringIO(text, newline=None)
+    header = max(
+        (line[:20_000] for line in islice(lines, HEADER_DEPTH)),
+        key=lambda line: likeness_to_header(re.split(f"[{DELIMITERS}]", line), is_heading),
+        default="",
+    )
+    try:
+        delimiter = csv.Sniffer().sniff(re.sub("[\"']", "", header), DELIMITERS).delimiter
+    except csv.Error:  # a single column
+        delimiter = ","
+    lines.seek(0)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    table = from_grid(name, list(islice(rows, 2 * MAX_ROWS)), is_heading)
+    _refuse_swallowed_rows(table, delimiter)
+    return table
+
+
+def _refuse_swallowed_rows(table: Table, delimiter: str) -> None:
+    """A quote that is never closed turns the rows after it into one cell."""
+    gaps = len(table.columns) - 1
+    for number, cells in table.rows:
+        for column, cell in zip(table.columns, cells, strict=False):
+            if "\n" in cell and gaps > 1:
+                lines = cell.split("\n")[1:]
+                whole = sum(len(re.findall(rf"\{delimiter}(?! )", line)) == gaps for line in lines)
+                if whole > 1 or (whole and cell.endswith("\n") and cells is table.rows[-1][1]):
+                    raise InputError(
+                        f'row {number}, column "{column}" opens a quote (") that runs on into the '
+                        "rows below. Close the quote or remove it."
+                    )

@@ -1,0 +1,204 @@
+"""Open Referral HSDS 1.x to 3.x: its linked tables joined into a row per service at a location."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from retrieval.directory.cells import as_flag, tidy
+from retrieval.directory.formats.recurrence import Record, closure, hours_text
+from retrieval.directory.formats.table import Table, from_records
+
+KINDS = {
+    "organization": "organi[sz]ations?",
+    "service": "services?",
+    "location": "locations?",
+    "service_at_location": "services?atlocations?",
+    "address": "(?:physical)?address(?:es)?",
+    "phone": "phones?",
+    "schedule": "(?:regular)?schedules?",
+    "holiday": "holidayschedules?",
+    "eligibility": "eligibilit(?:y|ies)|eligibilitys",
+    "document": "requireddocuments?",
+    "area": "serviceareas?",
+    "language": "languages?",
+    "accessibility": "accessibilit(?:y|ies)(?:fordisabilities)?",
+    "attribute": "services?taxonom(?:y|ies|ys)|(?:service)?attributes?",
+    "term": "taxonomyterms?|taxonom(?:y|ies)|categories",
+}
+SHARED = {"organization", "service", "location", "term"}  # one object may be nested many times
+UNNAMED = "#"  # starts the ids made up to link nested objects that have none
+AUDIENCE = re.compile(r"Y[A-Z](?:-\d{4}\S*)?$|target population", re.I)  # not a service
+
+
+def kind_of(name: str) -> str | None:
+    letters = re.sub(r"[^a-z]", "", name.lower()).removeprefix("hsds")
+    return next((kind for kind, names in KINDS.items() if re.fullmatch(names, letters)), None)
+
+
+def is_hsds(tables: list[Table]) -> bool:
+    kinds = {kind_of(table.name) for table in tables}
+    linked = any(_field(column).endswith("_id") for table in tables for column in table.columns)
+    return linked and "service" in kinds and bool(kinds & {"location", "organization"})
+
+
+class Package:
+    """The tables, indexed on first use by whichever column is asked for."""
+
+    def __init__(self, tables: list[Table]) -> None:
+        self.rows: dict[str | None, list[Record]] = defaultdict(list)
+        self._indexes: dict[tuple[str, str], dict[str, list[Record]]] = {}
+        for table in tables:
+            fields = [_field(column) for column in table.columns]
+            self.rows[kind_of(table.name)] += (
+                defaultdict(str, zip(fields, map(tidy, cells), strict=False), row=str(number))
+                for number, cells in table.rows
+            )
+
+    def all(self, kind: str, field: str, value: str) -> list[Record]:
+        if (kind, field) not in self._indexes:
+            index = self._indexes[kind, field] = defaultdict(list)
+            for row in self.rows[kind]:
+                index[row[field]].append(row)
+        return self._indexes[kind, field].get(value, []) if value else []
+
+    def one(self, kind: str, key: str) -> Record:
+        return next(iter(self.all(kind, "id", key)), defaultdict(str))
+
+
+def join(tables: list[Table]) -> Table:
+    """Rows are numbered as in the table of services."""
+    package = Package(tables)
+    numbers, records = [], []
+    for service in package.rows["service"]:
+        sites = list(_sites(package, service))
+        for link, location in sites:
+            record = _record(package, service, link, location)
+            ids = [service["id"], location["id"]] if len(sites) > 1 else [service["id"]]
+            record["id"] = "" if any(key.startswith(UNNAMED) for key in ids) else "-".join(ids)
+            numbers.append(int(service["row"]))
+            records.append(record)
+    table = from_records("services", records)
+    return Table(table.name, table.columns, [(numbers[n - 1], cells) for n, cells in table.rows])
+
+
+def _field(column: str) -> str:
+    return column.strip().lower().replace(" ", "_").replace("taxonomy_term_id", "term_id")
+
+
+def _sites(package: Package, service: Record) -> Iterator[tuple[Record, Record]]:
+    nothing: Record = defaultdict(str)
+    links = package.all("service_at_location", "service_id", service["id"])
+    owned = package.all("location", "organization_id", service["organization_id"])
+    if links:
+        yield from ((link, package.one("location", link["location_id"])) for link in links)
+    elif nested := package.all("location", "service_id", service["id"]):
+        yield from ((nothing, location) for location in nested)
+    elif len(owned) == 1 and not service["location_id"] and not package.rows["service_at_location"]:
+        yield nothing, owned[0]
+    else:
+        yield nothing, package.one("location", service["location_id"])
+
+
+def _record(package: Package, service: Record, link: Record, location: Record) -> Record:
+    organization = package.one(
+        "organization", service["organization_id"] or location["organization_id"]
+    )
+    owners = {
+        "service_at_location_id": link["id"],
+        "service_id": service["id"],
+        "location_id": location["id"],
+        "organization_id": organization["id"],
+    }
+
+    def attached(kind: str) -> list[Record]:
+        """The rows of the most specific owner that has any, less those of another site."""
+        for field, key in owners.items():
+            rows = package.all(kind, field, key)
+            rows = [r for r in rows if all(r[f] in ("", owners[f]) for f in list(owners)[:3])]
+            if rows:
+                return rows
+        return []
+
+    def listed(kind: str, *fields: str) -> str:
+        return _lines(row[field] for row in attached(kind) for field in fields)
+
+    addresses = package.all("address", "location_id", location["id"])
+    addresses = sorted(addresses, key=lambda each: each["address_type"] not in ("", "physical"))
+    address = addresses[0] if addresses else location
+    walk_in = address["address_type"] in ("", "physical") and location["location_type"] not in (
+        "postal",
+        "virtual",
+    )
+    phones = (
+        phone["number"] + (f" x{phone['extension']}" if phone["extension"] else "")
+        for phone in attached("phone")
+        if not re.search("fax|tty|textphone|pager", phone["type"] + phone["number_type"], re.I)
+    )
+    hours, hours_notes = hours_text(attached("schedule"))
+    closures = [closure(row) for row in attached("holiday") if as_flag(row["closed"])]
+    return {
+        "id": "",
+        "name": service["name"] or location["name"],
+        "organization": organization["name"],
+        "status": service["status"],
+        "address": (address["address_1"] or address["address"]) if walk_in else "",
+        "address 2": address["address_2"] if walk_in else "",
+        "city": address["city"],
+        "county": address["region"],
+        "state": address["state_province"] or address["state"],
+        "zip": address["postal_code"],
+        "latitude": location["latitude"] if walk_in else "",
+        "longitude": location["longitude"] if walk_in else "",
+        "phone": _lines(phones),
+        "hours": hours,
+        "description": _lines((service["description"], link["description"], service["alert"])),
+        "hours notes": _lines((*hours_notes, *closures)),
+        "eligibility": _lines(
+            (
+                service["eligibility_description"] or service["eligibility"],
+                listed("eligibility", "eligibility", "description"),
+                _ages(service["minimum_age"], service["maximum_age"]),
+            )
+        ),
+        "application process": service["application_process"],
+        "required documents": listed("document", "document") or service["required_documents"],
+        "service area": listed("area", "service_area", "name"),
+        "fees": service["fees_description"] or service["fees"],
+        "languages": listed("language", "language", "name"),
+        "accessibility": listed("accessibility", "accessibility", "description", "details"),
+        # With no taxonomy at all, only its name tells a dentist from a pantry.
+        "category": _lines(_terms(package, service))
+        if package.rows["term"] or service["directory_as_of"]
+        else service["name"],
+        "url": service["url"] or organization["url"] or organization["website"],
+        "verified": service["assured_date"] or service["last_modified"],
+        "confidential": location["confidential"],
+        "directory as of": service["directory_as_of"],
+    }
+
+
+def _terms(package: Package, service: Record) -> Iterator[str]:
+    links = [
+        *package.all("attribute", "service_id", service["id"]),
+        *package.all("attribute", "link_id", service["id"]),
+    ]
+    keys = [
+        link["term_id"] or link["taxonomy_id"]
+        for link in links
+        if link["link_entity"].lower() in ("", "service")
+    ]
+    terms = [package.one("term", key) for key in (*keys, *re.split(",", service["taxonomy_ids"]))]
+    for term in (*terms, *package.all("term", "service_id", service["id"])):
+        if not any(AUDIENCE.match(term[field]) for field in ("id", "code", "parent_name")):
+            yield term["name"] or term["term"]
+
+
+def _ages(least: str, most: str) -> str:
+    low = int(least) if least.isdecimal() and len(least) < 4 else 0
+    if most.isdecimal() and len(most) < 4 and 0 < int(most) < 99:
+        return f"Ages {low}-{most} only"
+    return f"Ages {low} and older only" if low else ""
+
+
+def _lines(texts: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, texts)))

@@ -1,0 +1,70 @@
+"""Rows of text under a header, and how to find that header in a sheet."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
+
+from msgspec import Struct
+
+from retrieval.errors import InputError
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 2_000
+HEADER_DEPTH = 50  # rows that may stand above the header
+SUBHEADING = re.compile(r"opens?|closes?|start|end|from|to|", re.I)
+
+IsHeading = Callable[[str], bool]
+
+
+class Table(Struct, frozen=True):
+    name: str
+    columns: list[str]
+    rows: list[tuple[int, list[str]]]  # each with its number; never shorter than `columns`
+
+    def records(self) -> list[dict[str, str]]:
+        return [dict(zip(self.columns, cells, strict=False)) for _, cells in self.rows]
+
+
+def from_grid(name: str, grid: Sequence[list[str]], is_heading: IsHeading) -> Table:
+    """The header is the early row that names most known things; titles above it are skipped."""
+    refuse_past(len(grid), MAX_ROWS + HEADER_DEPTH, "rows")
+    numbered = [(n, cells) for n, cells in enumerate(grid, 1) if any(map(str.strip, cells))]
+    if not numbered:
+        return Table(name, [], [])
+    top = [cells for _, cells in numbered[:HEADER_DEPTH]]
+    refuse_past(max(map(len, top)), MAX_COLUMNS, "columns")
+    at = top.index(max(top, key=lambda cells: likeness_to_header(cells, is_heading)))
+    header, body = top[at], numbered[at + 1 :]
+    columns = [" ".join(cell.split()) for cell in header]
+    if body and all(SUBHEADING.fullmatch(cell.strip()) for cell in body[0][1]):
+        columns = _with_subheadings(columns, body.pop(0)[1])
+    rows = [(n, cells + [""] * (len(columns) - len(cells))) for n, cells in body if cells != header]
+    return Table(name, columns, rows)
+
+
+def from_records(name: str, records: Sequence[dict[str, str]]) -> Table:
+    refuse_past(len(records), MAX_ROWS, "rows")
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    refuse_past(len(columns), MAX_COLUMNS, "columns")
+    rows = [[record.get(column, "") for column in columns] for record in records]
+    return Table(name, columns, [(n, cells) for n, cells in enumerate(rows, 1) if any(cells)])
+
+
+def likeness_to_header(cells: Iterable[str], is_heading: IsHeading) -> tuple[int, bool]:
+    filled = {cell.strip() for cell in cells} - {""}
+    known = sum(len(cell) < 120 and is_heading(cell) for cell in filled)
+    return (known if known > 1 else 0), len(filled) > 1
+
+
+def refuse_past(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"it has more than {limit:,} {things}, the limit. Split it by region.")
+
+
+def _with_subheadings(upper: list[str], lower: list[str]) -> list[str]:
+    """ "Monday" merged over "Open" and "Close" makes "Monday Open" and "Monday Close"."""
+    columns, above = [], ""
+    for heading, subheading in zip_longest(upper, lower, fillvalue=""):
+        above = heading or above
+        columns.append(f"{above} {subheading.strip()}" if subheading.strip() else heading)
+    return columns

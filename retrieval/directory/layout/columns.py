@@ -1,0 +1,215 @@
+"""Choosing what each column of a table is, by its heading, its cells and the user's mapping."""
+
+import re
+from calendar import day_name
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from retrieval.directory.cells import tidy, without_markup
+from retrieval.directory.formats.table import Table
+from retrieval.directory.layout.contents import CHECKS, GUESSES, TIME, is_flag, is_prose, share
+from retrieval.directory.layout.headings import PRIVATE, Field, meanings, weekday_in, words_of
+from retrieval.directory.layout.slots import WEEKDAY
+from retrieval.directory.phones import PHONE
+from retrieval.directory.place.addresses import STREET
+from retrieval.directory.services import mentions_food
+from retrieval.errors import InputError
+
+SAMPLE = 300
+FREE_TEXT = (
+    *(Field.ELIGIBILITY, Field.REQUIREMENTS, Field.SERVES),
+    *(Field.AREA, Field.FEATURE, Field.NOTES),
+)
+TIMETABLE = (
+    *(Field.HOURS, Field.DAYS, Field.DATE, Field.WEEKS, Field.OPENS, Field.CLOSES),
+    *(Field.SEASON, Field.FIRST_DAY, Field.LAST_DAY),
+)
+# Fields that use all their columns. The others use their best one.
+SEVERAL = {*FREE_TEXT, *TIMETABLE, Field.NAME, Field.PHONE, Field.URL, Field.CATEGORY}
+SEVERAL |= {Field.STATUS, Field.CLOSED, Field.VERIFIED, Field.LATITUDE, Field.LONGITUDE}
+MAY_HOLD_HTML = {*FREE_TEXT, Field.HOURS, Field.DAYS, Field.ADDRESS, Field.PHONE}
+IGNORE = "ignore"
+
+
+class Column(Struct, frozen=True):
+    index: int
+    heading: str
+    field: Field
+    rank: int = 0
+    weekday: int | None = None
+
+    @property
+    def label(self) -> str:
+        """As `--map` names it."""
+        if self.weekday is None:
+            return self.field
+        return f"{day_name[self.weekday].lower()}_{self.field}".removesuffix("_hours")
+
+
+Layout = dict[Field, list[Column]]  # each field's columns, the best first
+
+
+class Row(Struct, frozen=True):
+    label: str
+    cells: list[str]
+    layout: Layout
+
+    def cell(self, column: Column) -> str:
+        text = tidy(self.cells[column.index])
+        return without_markup(text) if column.field in MAY_HOLD_HTML else text
+
+    def all(self, field: Field) -> list[str]:
+        cells = (self.cell(column) for column in self.layout.get(field, ()))
+        return [cell for cell in cells if cell and cell.lower() != "none"]
+
+    def __getitem__(self, field: Field) -> str:
+        return next(iter(self.all(field)), "") if field in self.layout else ""
+
+    def heading(self, *fields: Field) -> str:
+        """Where the keeper should look: the column of the first of these that the table has."""
+        return next((self.layout[f][0].heading for f in fields if f in self.layout), fields[0])
+
+
+def choose_columns(table: Table, mapping: Mapping[str, str]) -> Layout:
+    chosen = list(_mapped(table, mapping))
+    taken = {index for names in mapping.values() for index in find_columns(table, names)}
+    fixed = {label.lower() for label in mapping}
+    samples = {i: _sample(table, i) for i in range(len(table.columns)) if i not in taken}
+    unknown = []
+    for index, cells in samples.items():
+        heading = table.columns[index]
+        if column := _recognise(index, heading, cells):
+            # Free text is only ever added to, so that mapping one column drops no restriction.
+            if cells and (column.label not in fixed or column.field in FREE_TEXT):
+                chosen.append(column)
+        elif cells and not PRIVATE.search(words_of(heading)):
+            unknown.append(index)
+    chosen = _settle_streets(chosen, fixed)
+    chosen += _guesses(table, {index: samples[index] for index in unknown}, chosen, fixed)
+
+    layout: Layout = defaultdict(list)
+    for column in sorted(chosen, key=lambda column: (column.rank, column.index)):
+        if column.field in SEVERAL or column.rank < 0 or not layout[column.field]:
+            layout[column.field].append(column)
+    if Field.NAME not in layout:
+        _borrow_name(layout)
+    if Field.ID in layout and layout[Field.ID][0].rank > 0 and not _identifies(table, layout):
+        del layout[Field.ID]
+    return dict(layout)
+
+
+def find_columns(table: Table, names: str) -> list[int]:
+    """The column with this heading or, failing that, those of "Days + Times"."""
+    headings = [heading.casefold() for heading in table.columns]
+    whole = " ".join(names.split()).casefold()
+    wanted = [whole] if whole in headings else [name.strip() for name in whole.split("+")]
+    return [headings.index(name) for name in wanted if name and name in headings]
+
+
+def _mapped(table: Table, mapping: Mapping[str, str]) -> Iterator[Column]:
+    for label, names in mapping.items():
+        if label.lower() == IGNORE:
+            continue
+        day, _, part = label.lower().partition("_")
+        weekday = weekday_in(day)
+        field = label.lower() if weekday is None else part or Field.HOURS
+        if field not in list(Field):
+            raise InputError(
+                f'"{label}" is not a field. The fields are {", ".join(Field)}; '
+                f"monday, monday_opens, monday_closes and so on; and {IGNORE}."
+            )
+        for index in find_columns(table, names):
+            yield Column(index, table.columns[index], Field(field), -1, weekday)
+
+
+def _sample(table: Table, index: int) -> list[str]:
+    filled = (tidy(cells[index][:500]) for _, cells in table.rows if cells[index])
+    return list(islice(filter(None, filled), SAMPLE))
+
+
+def _recognise(index: int, heading: str, cells: list[str]) -> Column | None:
+    weekday = weekday_in(heading)
+    candidates = meanings(heading)
+    if share(cells, is_flag) > 0.6:  # "Income eligibility: Yes" says nothing without its heading
+        candidates.sort(key=lambda candidate: candidate[0] is Field.ELIGIBILITY)
+    for field, rank in candidates:
+        if cells and not _fits(field, rank, heading, cells):
+            continue
+        if field is Field.FEATURE and share(cells, lambda c: WEEKDAY.search(c) and TIME.search(c)):
+            field = Field.NOTES if share(cells, is_prose) < 0.5 else field
+        mailing = 10 * bool(re.search("mail|billing|postal addr", words_of(heading)))
+        return Column(
+            index, heading, field, rank + mailing, weekday if field in TIMETABLE else None
+        )
+    return None
+
+
+def _fits(field: Field, rank: int, heading: str, cells: list[str]) -> bool:
+    words = words_of(heading)
+    if field is Field.HOURS and weekday_in(heading) is not None:
+        return True
+    if field in (Field.OPENS, Field.CLOSES) and share(cells, is_flag) == 1:
+        return False
+    if field is Field.PHONE and rank:
+        return share(cells, PHONE.search) > 0.3
+    if field is Field.FEATURE and re.search(r"\b(?:hours|times?|days?|address)$", words):
+        return "proof" in words or "deliver" in words
+    if field in (Field.NAME, Field.ADDRESS) and re.fullmatch("location|site|where", words):
+        return (share(cells, STREET.search) > 0.5) == (field is Field.ADDRESS)
+    if field is Field.CATEGORY and rank == 2:  # "Services" may list only a pantry's extras
+        repeats = len(set(cells)) < len(cells) or words.startswith("services")
+        return repeats and share(cells, mentions_food) > 0.02 and share(cells, is_prose) < 0.5
+    least, test = CHECKS.get(field, (0, bool))
+    return share(cells, test) >= least
+
+
+def _settle_streets(columns: list[Column], fixed: set[str]) -> list[Column]:
+    """ "Address 2" continues "Address"; a mailing address is dropped beside a physical one."""
+    if any(column.field is Field.ADDRESS and column.rank < 10 for column in columns):
+        columns = [column for column in columns if column.rank < 10]
+    streets = [column for column in columns if column.field is Field.ADDRESS]
+    second = [c for c in streets[1:] if re.search(r"[2-9]\W*$", c.heading) and c.rank >= 0]
+    if Field.ADDRESS2 in fixed:
+        return [column for column in columns if column not in second]
+    return [replace(c, field=Field.ADDRESS2) if c in second else c for c in columns]
+
+
+def _guesses(
+    table: Table, samples: dict[int, list[str]], known: list[Column], fixed: set[str]
+) -> Iterator[Column]:
+    found = {column.field for column in known}
+    settled = {*found, *fixed}
+    if Field.ORGANIZATION in found:
+        settled.add(Field.NAME)
+    if found & {Field.HOURS, Field.OPENS}:
+        settled.add(Field.HOURS)
+    if Field.ADDRESS in found:  # then a stray number is no ZIP, and a district no town
+        settled |= {Field.ZIP, Field.CITY}
+    for field, test in GUESSES.items():
+        for index in () if field in settled else samples:
+            if share(samples[index][:40], test) >= 0.7:
+                del samples[index]
+                yield Column(index, table.columns[index], field)
+                break
+    for index, cells in samples.items():
+        offered = re.search("service|offer|provide|program|food", words_of(table.columns[index]))
+        if share(cells, is_prose) >= 0.3 or (offered and not share(cells, is_flag)):
+            yield Column(index, table.columns[index], Field.NOTES)
+
+
+def _borrow_name(layout: Layout) -> None:
+    if Field.ORGANIZATION in layout:
+        layout[Field.NAME] = [replace(layout.pop(Field.ORGANIZATION)[0], field=Field.NAME)]
+
+
+def _identifies(table: Table, layout: Layout) -> bool:
+    """A "Region ID" that many listings share is not their id."""
+    ids, names = (
+        {cells[layout[field][0].index] for _, cells in table.rows} if field in layout else set()
+        for field in (Field.ID, Field.NAME)
+    )
+    return len(ids) >= 0.8 * len(names)

@@ -1,0 +1,90 @@
+"""What a column's cells look like: a check on its heading, and a guess where that says nothing."""
+
+import re
+from collections.abc import Callable
+
+from retrieval.directory.cells import as_date, as_flag, as_number
+from retrieval.directory.layout.headings import Field
+from retrieval.directory.layout.slots import WEEKDAY
+from retrieval.directory.phones import PHONE
+from retrieval.directory.place.addresses import STREET, state_code
+from retrieval.directory.place.positions import read_pair
+from retrieval.places import towns_named
+
+Test = Callable[[str], object]
+
+TIME = re.compile(r"\d ?[ap]\.?m?\b|\d:\d\d|noon|\d ?(?:-|–|to) ?\d", re.I)
+URL = re.compile(r"(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}(?:[/?#]\S*)?", re.I)
+
+
+def share(cells: list[str], test: Test) -> float:
+    return sum(bool(test(cell)) for cell in cells) / len(cells) if cells else 0
+
+
+def is_flag(cell: str) -> bool:
+    return as_flag(cell) is not None
+
+
+def is_text(cell: str) -> bool:
+    return bool(re.search(r"[^\W\d]", cell)) and not is_flag(cell) and not as_date(cell)
+
+
+def is_prose(cell: str) -> bool:
+    return cell.count(" ") >= 5 and not STREET.match(cell)
+
+
+def _within(low: float, high: float) -> Test:
+    return lambda cell: (number := as_number(cell)) is not None and low <= abs(number) <= high
+
+
+def _is_time(cell: str) -> bool:
+    """One time of day, as opposed to a range or a date."""
+    return bool(
+        re.fullmatch(r"(?:\d{4}-\S{5}[T ])?[\d:.,]{1,18} ?(?:[ap]\.?m?\.?)?|noon", cell, re.I)
+    ) or cell.lower().startswith("closed")
+
+
+def _is_name(cell: str) -> bool:
+    return is_text(cell) and not (STREET.match(cell) or URL.fullmatch(cell))
+
+
+# A heading is believed when at least this share of its cells pass.
+CHECKS: dict[Field, tuple[float, Test]] = {
+    Field.ID: (0.6, lambda cell: cell.count(" ") < 2 and (cell.isdigit() or not is_flag(cell))),
+    Field.NAME: (0.3, is_text),
+    Field.ORGANIZATION: (0.5, _is_name),
+    Field.ADDRESS: (0.3, lambda cell: is_text(cell) and not read_pair(cell)),
+    Field.CITY: (0.5, is_text),
+    Field.COUNTY: (0.5, is_text),
+    Field.STATE: (0.5, state_code),
+    Field.LATITUDE: (0.3, _within(0, 180)),
+    Field.LONGITUDE: (0.3, _within(0, 180)),
+    Field.COORDINATES: (0.5, read_pair),
+    Field.URL: (0.3, URL.search),
+    Field.OPENS: (0.5, _is_time),
+    Field.CLOSES: (0.5, _is_time),
+    Field.DAYS: (0.3, is_text),
+    Field.DATE: (0.3, lambda cell: re.search(r"\d", cell) and not re.search(r"[1-9]:\d\d", cell)),
+    Field.FIRST_DAY: (0.5, as_date),
+    Field.LAST_DAY: (0.5, as_date),
+    Field.HOURS: (0.1, lambda cell: as_number(cell) is None and not is_flag(cell)),
+    Field.CATEGORY: (0.5, is_text),
+    Field.NOTES: (0.2, is_text),
+    Field.STATUS: (0.6, lambda cell: not TIME.search(cell) and not WEEKDAY.search(cell)),
+    Field.CLOSED: (0.6, is_flag),
+    Field.CONFIDENTIAL: (0.6, is_flag),
+    Field.VERIFIED: (0.3, as_date),
+}
+
+# Where no heading names one of these, a column is taken for it when most of its cells pass.
+GUESSES: dict[Field, Test] = {
+    Field.ADDRESS: STREET.match,
+    Field.PHONE: lambda cell: PHONE.match(cell) and not cell.isdigit(),
+    Field.URL: URL.fullmatch,
+    Field.HOURS: lambda cell: len(cell) < 120 and WEEKDAY.search(cell) and TIME.search(cell),
+    Field.DAYS: WEEKDAY.fullmatch,
+    Field.STATE: state_code,
+    Field.ZIP: re.compile(r"\d{5}(?:-\d{4})?").fullmatch,
+    Field.CITY: lambda cell: len(cell) < 30 and is_text(cell) and towns_named(cell),
+    Field.NAME: lambda cell: len(cell) < 100 and _is_name(cell) and not TIME.search(cell),
+}

@@ -1,0 +1,221 @@
+"""The fields that a column can hold, and the headings that keepers give them."""
+
+import re
+from calendar import day_name
+from enum import StrEnum, auto
+from functools import lru_cache
+
+from anyascii import anyascii
+
+
+class Field(StrEnum):
+    ID = auto()
+    NAME = auto()
+    ORGANIZATION = auto()
+    ADDRESS = auto()
+    ADDRESS2 = auto()
+    HOUSE_NUMBER = auto()
+    CITY = auto()
+    COUNTY = auto()
+    STATE = auto()
+    ZIP = auto()
+    LATITUDE = auto()
+    LONGITUDE = auto()
+    COORDINATES = auto()
+    PHONE = auto()
+    URL = auto()
+    HOURS = auto()
+    DAYS = auto()
+    DATE = auto()
+    WEEKS = auto()
+    OPENS = auto()
+    CLOSES = auto()
+    SEASON = auto()
+    FIRST_DAY = auto()
+    LAST_DAY = auto()
+    ELIGIBILITY = auto()
+    REQUIREMENTS = auto()
+    SERVES = auto()
+    AREA = auto()
+    FEATURE = auto()  # the heading says what, and the cell says whether or which
+    NOTES = auto()
+    CATEGORY = auto()
+    STATUS = auto()
+    CLOSED = auto()
+    CONFIDENTIAL = auto()
+    VERIFIED = auto()
+    AS_OF = auto()
+
+
+SITE = "(?:site|location|pantry|food pantry|facility|place|store|business|resource|center|market)"
+BODY = (
+    "(?:agency|organi[sz]ation|org|provider|partner|company|account|member|sponsor|church|entity)"
+)
+ANY = "(?:.* )?"
+ROLE = "(?:physical|street|site|location|pantry|distribution|program|service|full|agency)"
+
+# Tried in this order. Within a field, the better pattern comes first.
+HEADINGS: dict[Field, tuple[str, ...]] = {
+    Field.AS_OF: ("directory as of",),
+    Field.VERIFIED: (
+        ".*(?:verifi|confirmed|assured|reviewed|last check|as of).*",
+        r".*(?:updat|modifi|\bedit(?:ed)?\b).*",
+    ),
+    Field.CONFIDENTIAL: (".*(?:confidential|hide address|address (?:hidden|is private)).*",),
+    Field.STATUS: (
+        f"(?:(?:{SITE}|{BODY}|program|service|post|record|listing|current|operating) )?status",
+        "(?:is |currently )?(?:active|published|live|enabled|visible|operating|open)",
+        "open (?:or )?closed|active inactive|operational status|business status|estado",
+    ),
+    Field.CLOSED: ("(?:is |permanently |temporarily )?(?:closed|inactive|deleted|archived|draft)",),
+    Field.ID: (
+        "id",
+        f"(?:{SITE}|listing|record|unique|external|global|program|service) id|g?u?uid",
+        f"(?:{SITE}|{BODY}|program) (?:id|no|num|number|code|ref)|ref(?:erence)?",
+        r"(?!object|row|county|state|city|zip|tax|category|user|author|photo|tract|geo)\w+ id",
+    ),
+    Field.LATITUDE: (f"{ANY}lat(?:itude?)?(?: dd| y)?", f"{ANY}y(?: coord(?:inate)?)?"),
+    Field.LONGITUDE: (
+        f"{ANY}(?:lng|lon|long|longitude?)(?: dd| x)?",
+        f"{ANY}x(?: coord(?:inate)?)?",
+    ),
+    Field.COORDINATES: (
+        f"{ANY}(?:coord(?:inate)?s?|lat\\w* (?:lng|lon)\\w*|geo\\w*|point|wkt|gps|location|position)",
+    ),
+    Field.AREA: (
+        ".*(?:(?:area|zip|code|count(?:y|ie)|cit(?:y|ie)|town|communitie)s? served|service area"
+        "|coverage|catchment|boundar|(?:eligible|serves|service|served) (?:zip|count)).*",
+    ),
+    Field.ADDRESS: (f"{ANY}(?:address|street) (?:and )?city.*",),
+    Field.CITY: (
+        f"{ANY}(?:city|town|municipality|ciudad)(?: name| town| state(?: zip(?: code)?)?)?",
+        f"{ANY}(?:locality|village|community)",
+    ),
+    Field.ZIP: (f"{ANY}(?:zip|postal|post(?= code)|postcode|zipcode)(?: ?cod?e?)?|codigo postal",),
+    Field.COUNTY: (
+        f"{ANY}(?:county|parish|cnty|condado)(?: name| ward)?",
+        f"{ANY}boro(?:ugh)?(?: name)?",
+    ),
+    Field.STATE: (f"{ANY}(?:state|province)(?: name| code| abbr\\w*)?|st|estado", f"{ANY}region"),
+    Field.PHONE: (
+        "(?:(?:main|public|primary|site|pantry|program) )?(?:tele)?phones?(?: n\\w+)?|tel|telefono",
+        r".*(?:phone|hotline|\btel\b|\bph\b).*",
+        "contact(?: info\\w*| number| no)?|number",
+    ),
+    Field.URL: (".*(?:web ?site|web ?page|web address).*|web", f"{ANY}(?:url|link)s?"),
+    Field.HOUSE_NUMBER: ("(?:street|house|building|address) (?:number|num|no)",),
+    Field.ADDRESS2: (f"{ANY}(?:suite|unit|apt)",),
+    Field.ELIGIBILITY: (".*(?:eligib|restriction|qualif|criteria|guideline|who can|requisitos).*",),
+    Field.FEATURE: (
+        r".*\b(?:id|identification|proof|residen\w+|income|app(?:ointmen)?ts?|referrals?|walk ?ins?"
+        r"|seniors?|students?|veterans?|deliver\w*|drive ?(?:thru|through|up)|wheelchair|handicap\w*"
+        r"|accessib\w+|ada|tefap|usda|csfp|diapers?|formula|baby|pets?|hygiene|clothing|produce"
+        r"|halal|kosher|gluten|vegan|vegetarian|diets?|dietary|languages?|spanish|ages?|fees?|cost"
+        r"|registration|meals|visits?|how often|limits?|open to)\b.*",
+    ),
+    Field.REQUIREMENTS: (".*(?:require|document|to bring|paperwork).*",),
+    Field.SERVES: (".*(?:population|audience|serves|served|clientele).*",),
+    Field.NOTES: (
+        r".*(?:\bnotes?\b|\bnotas\b|comment|descri|\bdesc\b|detail|\binfo(?:rmation)?$|remark|about"
+        r"|instruction|direction|summary|excerpt|process|intake|how to|alert|exception|closure"
+        r"|specific location|distribution (?:model|method)|format).*|content|body|other|misc",
+    ),
+    Field.FIRST_DAY: (f"{ANY}(?:(?:start|begin|open(?:ing)?) date|date start|valid from)",),
+    Field.LAST_DAY: (f"{ANY}(?:(?:end|clos(?:e|ing)|expir\\w+) date|date end|valid (?:to|until))",),
+    Field.SEASON: (f"{ANY}(?:season|months)(?: open| of operation)?",),
+    Field.DAYS: (
+        f"{ANY}(?:days?|week ?days?|dias?)(?: s)?(?: (?:of|or) (?:the )?week| open| of \\w+)?",
+    ),
+    Field.WEEKS: (
+        f"{ANY}(?:weeks?(?: s)?(?: of(?: the)? month)?|monthly.*|frequency|recurrence|occurrence)",
+        "how often",
+    ),
+    Field.OPENS: (
+        f"(?!hours open$){ANY}(?:opens?|opening|start(?:s|ing)?|begins?|from)(?: time| at| hour)?",
+    ),
+    Field.CLOSES: (f"{ANY}(?:closes?|closing|end(?:s|ing)?|to|until)(?: time| at| hour)?",),
+    Field.HOURS: (
+        "hours?|horario",
+        f"(?!.*(?:office|admin|business|volunteer|donat|holiday|zone)){ANY}"
+        r"(?:hours?|hrs|schedules?|times?|when|availability|open|operation)\b.*",
+        "(?:office|business) hours",
+    ),
+    Field.DATE: ("(?:(?:event|distribution|next|pantry|next distribution) )?dates?(?: s)?",),
+    Field.CATEGORY: (
+        f"{ANY}(?:categor(?:y|ies)|taxonom(?:y|ies))(?: (?:name|term)s?)?",
+        f"(?:(?:{SITE}|{BODY}|program|services?|assistance|food|primary|distribution) )?types?"
+        "|type of .*|kind|tipo",
+        "(?:services?|programs)(?: offered| provided| available| name)?|tags|program",
+    ),
+    Field.NAME: (
+        f"(?:{SITE} name|name of (?:the |your )?{SITE}|food bank name)",
+        "name|title|nombre|(?:public|display|listing) name",
+        f"(?:program|service|event|distribution) name|(?:{BODY} )?{SITE}s?|food (?:bank|pantries)",
+        "program|service",
+    ),
+    Field.ORGANIZATION: (
+        f"(?:name of (?:the |your )?)?(?:parent |partner |host )?{BODY}(?: name)?",
+        f"(?!.*(?:first|last|user|file|short|alt|district|region|hood|street)){ANY}name(?: .*)?",
+    ),
+}
+# Tried last, so that "address city" is a city and "proof of address" a requirement.
+STREET_HEADINGS = (
+    f"(?:{ROLE} )*(?:addr(?:e|es|ess(?:es)?)?|street|direccion)(?: line| street| name)?",
+    f"{ANY}(?:addr(?:e|es|ess)?|street)(?: .*)?",
+    "location|where",
+)
+# Columns about staff, or for their eyes only, never reach a texter.
+PRIVATE = re.compile(
+    r"\b(?:internal|staff|private(?! address)|admin|poc|coordinator|director|manager|volunteers?"
+    r"|fax|e ?mail|author|owner|user|editor|creator|donat\w+|do not (?:publish|share)|home phone"
+    r"|cell|personal|password|image|photo(?! id)|logo|slug|filter|\w+ tags|fips|census)\b"
+    r"|contact (?:person|name|first|last|title)|(?:updated|verified|modified|edited) by"
+)
+RUN_TOGETHER = re.compile(
+    r"\b(site|org|organization|agency|pantry|program|facility|location|street|global|last|boro|"
+    r"county|open|close|start|end|full|service|date)"
+    r"(?=(?:name|addr\w*|id|city|state|zip|phone|type|time|date|hours|update\w*)\b)"
+)
+DAY_WORDS = {
+    word: number
+    for number, name in enumerate(map(str.lower, day_name))
+    for word in (name, f"{name}s", *(name[:length] for length in range(2, 6)))
+}
+STREET_WORDS = (Field.ADDRESS, STREET_HEADINGS)
+PATTERNS = [
+    (field, rank, re.compile(pattern))
+    for field, patterns in (*HEADINGS.items(), STREET_WORDS)
+    for rank, pattern in enumerate(patterns)
+]
+
+
+@lru_cache(maxsize=4096)
+def words_of(heading: str) -> str:
+    """ "SITE_address1" and "siteAddress (1)" are both "site address"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", anyascii(heading[:200])).lower()
+    words = " ".join(re.findall(r"[a-z]+", re.sub(r"__c$", "", spaced)))
+    return re.sub(r"\bnam$", "name", RUN_TOGETHER.sub(r"\1 ", words))
+
+
+def weekday_in(heading: str) -> int | None:
+    words = words_of(heading).split()
+    days = {DAY_WORDS[word] for word in words if word in DAY_WORDS}
+    return days.pop() if len(days) == 1 and len(words) <= 4 else None
+
+
+def meanings(heading: str) -> list[tuple[Field, int]]:
+    """The fields that a heading may stand for, likeliest first, each with its rank."""
+    words = words_of(heading)
+    if PRIVATE.search(words):
+        return []
+    if weekday_in(heading) is not None:
+        rest = " ".join(word for word in words.split() if word not in DAY_WORDS)
+        parts = (Field.OPENS, Field.CLOSES, Field.WEEKS, Field.NOTES)
+        found = [each for each in meanings(rest) if each[0] in parts] if rest else []
+        return [*found, (Field.HOURS, 0)]
+    bare = words_of(re.sub(r"\([^()]*\)", "", heading))
+    return [
+        (field, rank)
+        for field, rank, pattern in PATTERNS
+        if pattern.fullmatch(words) or pattern.fullmatch(bare)
+    ]

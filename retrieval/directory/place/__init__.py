@@ -1,0 +1,1 @@
+"""Where a listing is: its street, town, ZIP code, county and position."""

@@ -1,0 +1,161 @@
+"""Taking an address cell apart: the street, the town, state and ZIP after it, and any remarks."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from rapidfuzz.fuzz import ratio
+
+from retrieval.directory.phones import PHONE
+from retrieval.places import STATES, find_zip, name_key, places_in
+
+MAX_LENGTH = 400
+STATE_CODES = {name_key(name): code for code, name in STATES.items()}
+STATE_CODES |= {code.lower(): code for code in STATES}
+STATE = "|".join((*sorted(STATES.values(), key=len, reverse=True), *STATES, r"[A-Z]\.[A-Z]"))
+SUFFIX = (
+    r"(?:st|street|ave?|avenue|rd|road|dr|drive|blvd|boulevard|ln|lane|way|hwy|highway|pkwy|parkway"
+    r"|ct|court|pl|place|pike|cir|circle|ter|terrace|trl|trail|sq|square|plaza|broadway|main|route)"
+)
+STREET = re.compile(rf"\b\d+[\w-]{{0,6}} (?:[\w.'/]+ ){{0,4}}{SUFFIX}\b", re.I)
+NUMBERED_THING = re.compile(
+    r"(?:\b(?:box|suite|ste|unit|apt|room|rm|bldg|building|no|hwy|highway|route|rte?|us|sr|cr|fm"
+    r"|(?:county|state|farm) (?:road|rd)|exit|pier|district|usd|post|station|and|of)\.?|[#&]) ?$",
+    re.I,
+)
+HOUSE_NUMBER = re.compile(r"(?<![\w/#.-])\d+(?:-\d+)?[A-Z]? (?!and\b|at\b)(?=\w)")
+PO_BOX = re.compile(
+    r"(?:\bp\.? ?o\.? ?(?:box|b\.?|drawer)|\bpost office box|\bbox(?= #?\d+\b(?! \w+ \w))|\bpmb)"
+    r" ?#? ?(?:\d[\w-]*|[a-z]\b)|\bp\.? ?o\.? box\b|\bp\.? ?o\.? \d+|general delivery",
+    re.I,
+)
+LABEL = re.compile(r"^\D*\b(?:pick-?up|distribution(?: site)?|pantry)\b[\s:,-]*", re.I)
+NO_STREET = re.compile(
+    r"(?:please )?(?:call|contact|see|var(?:ies|ious|y)|multiple|rotat|online|virtual|no |none"
+    r"|(?:home )?delivery|mobile$|confidential|undisclosed)(?!.*\d \w)",
+    re.I,
+)
+ZIP = r"(?:zip(?: code)?:? )?(?P<zip>\d{3,9})(?:[- ]\d{4}|-)?(?!\w)"
+TAILS = (
+    re.compile(rf"(?:^|[ ,])(?P<state>{STATE})\b\.?[ ,]*{ZIP}", re.I),
+    re.compile(rf"(?P<state>)[ ,]{ZIP}(?=$| ?[,(]| \w+:)", re.I),
+    re.compile(rf"[ ,](?P<state>{STATE})\.?(?P<zip>)(?=$| ?[,(])", re.I),
+    re.compile(r"(?P<state>)(?P<zip>)(?=$| \([^(]*$)"),
+)
+COUNTRY = re.compile(r"[ ,]+(?:USA?|U\.S\.A?\.?|United States(?: of America)?)$")
+
+
+class Address(Struct, frozen=True):
+    street: str = ""
+    town: str = ""
+    state: str = ""
+    zip: str = ""
+    remarks: tuple[str, ...] = ()
+    po_box: bool = False  # it gave a PO box and no street
+
+
+def state_code(text: str) -> str:
+    return STATE_CODES.get(name_key(text[:40]), "")
+
+
+def split_address(cell: str, states: Sequence[str], town: str = "") -> Address:
+    """`states` are where to look for a town; `town` is what the row's own column says."""
+    text = COUNTRY.sub("", re.sub(r" ?,? ?\n", ", ", cell[:MAX_LENGTH]))
+    phones = [found[0] for found in PHONE.finditer(text)]
+    text = " ".join(PHONE.sub(" ", text).split())
+    head, tail, after = _cut_tail(text, states, town)
+    street, remarks = _street(head)
+    return Address(
+        street=street,
+        town=tail.town,
+        state=tail.state,
+        zip=tail.zip,
+        remarks=tuple(
+            remark
+            for each in (*remarks, after, *phones)
+            if re.search(r"\w\w", remark := each if each in phones else each.strip(" ,.-:;()"))
+        ),
+        po_box=not street and bool(PO_BOX.search(head)),
+    )
+
+
+def _cut_tail(text: str, states: Sequence[str], own_town: str) -> tuple[str, Address, str]:
+    """ "CT", "NE" and five digits occur in streets too, so each needs a town or another witness."""
+    for pattern in TAILS:
+        for found in reversed(list(pattern.finditer(text))):
+            before, state, code = text[: found.start()], state_code(found["state"]), found["zip"]
+            if code and not state and (len(code) not in (5, 9) or NUMBERED_THING.search(before)):
+                continue
+            area = find_zip(code[:5].zfill(5)) if len(code) > 3 else None
+            if (
+                state
+                and not (area and area.state == state)
+                and re.match(r" \w", text[found.end() :])
+            ):
+                if len(code) != 5:
+                    continue
+            where = [state] if state else [*([area.state] if area else []), *states]
+            sure = bool(area and (area.state == state or (not state and area.state in states)))
+            head, town = _cut_town(
+                before.rstrip(" ,"), where, area.name if area else "", sure or bool(state and code)
+            )
+            if not state and not code and own_town and name_key(town) != name_key(own_town):
+                continue
+            if town or sure:
+                return head, Address(town=town, state=state, zip=code), text[found.end() :]
+    return text, Address(), ""
+
+
+def _cut_town(text: str, states: Sequence[str], code: str, expected: bool) -> tuple[str, str]:
+    """`expected` says that a state or ZIP follows, so a town should stand here."""
+    start, comma, last = text.rpartition(",")
+    words = last.split()
+    area = find_zip(code)
+    options = []
+    for size in range(1, min(len(words), 5) + 1):
+        name = " ".join(words[-size:])
+        head = start + comma + " " + " ".join(words[:-size])
+        alone = size == len(words)
+        if not alone and re.fullmatch(
+            r" *\d+ *(?:[NSEW]{1,2}\b\.?|north|south|east|west)?", head, re.I
+        ):
+            continue  # "216 N Lincoln" is a street
+        if not (alone or expected or re.search(rf"\b{SUFFIX}\.?$", head, re.I)):
+            continue
+        key = name_key(name)
+        for state in states:
+            places = places_in(state)
+            town, hamlet = places.towns.get(key), places.localities.get(key)
+            if any(place and code in place.zips for place in (town, hamlet)):
+                options.append((3 if town or alone else 2, size, head, name))
+            elif town or (hamlet and alone):
+                options.append((3 if alone else 2, size, head, name))
+        if area and ratio(key, name_key(area.city)) >= 80:
+            options.append((1, -abs(len(name) - len(area.city)), head, name))
+    if options:
+        return max(options)[2:]
+    street_like = re.search(rf"\d|\b(?:{SUFFIX}|suite|floor|rear|basement)\.?$", last, re.I)
+    return (start, last.strip()) if comma and expected and not street_like else (text, "")
+
+
+def _street(text: str) -> tuple[str, list[str]]:
+    remarks = re.findall(r"\(([^()]*)\)", text)
+    text = " ".join(PO_BOX.sub("", re.sub(r"\([^()]*\)", "", text)).split())
+    text = re.sub(r" ?,[ ,]*", ", ", text).strip(" ,-:;/")
+    if NO_STREET.match(text) and not STREET.search(text):
+        return "", [*remarks, text]
+    if not text[:1].isdigit():
+        numbers = (
+            n for n in HOUSE_NUMBER.finditer(text) if not NUMBERED_THING.search(text[: n.start()])
+        )
+        label = LABEL.match(text)
+        start = next((number.start() for number in numbers), label.end() if label else 0)
+        if not re.fullmatch(r"[NSEW]\.? ?", text[:start]):
+            remarks.insert(0, text[:start])
+            text = text[start:]
+    # Of several addresses in one cell, the first is the listing's.
+    if another := re.search(rf"(?<=\w\w)[,;] (?=\d+ (?:[\w.]+ ){{1,3}}{SUFFIX}\b)", text, re.I):
+        if STREET.search(text[: another.start()]):
+            remarks.append(text[another.end() :])
+            text = text[: another.start()]
+    return text, remarks

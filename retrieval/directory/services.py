@@ -1,0 +1,117 @@
+"""Which services a listing's categories amount to, and which listings must stay hidden."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from retrieval.listing import Service
+
+FOOD = (
+    r"\bfoods?\b|pantr|\bmeals?\b|soup|kitchen|grocer|lunch|breakfast|dinner|supper|produce\b"
+    r"|tefap|csfp|commodit|fridge|blessing box|backpack|congregate|nutrition site|despensa|comida"
+    r"|mobile (?:market|distribution)|grab.{1,5}go|hunger relief|brown bag|^(?:fp|sk)$"
+)
+# The first match decides, so what only sounds like a place to get food comes before food.
+KINDS = {
+    Service.BENEFITS: r"food stamp|\bsnap\b|\bwic\b|calfresh|\bebt\b|tanf|medica(?:id|re)|benefits"
+    r"|social security|cash assist|financial assist|public assist",
+    Service.OTHER: r"(?:pet|animal) food|food (?:complaint|safety|handl|drive|addict|co-?op|polic)"
+    r"|donation|volunteer|meal preparation|supermarket|(?:grocery|convenience|corner) store"
+    r"|(?<!free )farmer.{0,2} market|restaurant|retail|animal shelter|warehouse|occupations"
+    r"|\btax(?:es)?\b|nutrition (?:education|assess)|clearinghouse|shelter residents"
+    r"|(?:thanksgiving|christmas|holiday|disaster) (?:meal|basket|food)",
+    Service.FOOD: FOOD,
+    Service.SHELTER: r"shelter(?!ed)|safe house|(?:warming|cooling) cent|emergency housing",
+    Service.DENTAL: r"dent(?:al|ist|ure)|orthodont",
+    Service.ADDICTION: r"addict|substance|(?:drug|alcohol) (?:use|abuse)|detox|sober|methadone",
+    Service.LEGAL: r"legal|lawyer|attorney|\blaw\b(?! enforce)",
+    Service.UTILITIES: r"utilit|(?:electric|gas|water) (?:service|bill)|liheap|heating|energy assist",
+    Service.HOUSING: r"housing|\brent(?:al)?\b|mortgage|eviction|foreclosure",
+    Service.MENTAL_HEALTH: r"mental|psych|behavioral|suicide|crisis (?:interv|hotline|line)"
+    r"|^counseling|(?:individual|family|group|marriage|grief|abuse|adolescent|youth) counsel",
+    Service.HEALTH: r"health|medical|clinic|hospitals?\b|immuniz|prescription|pediatric|prenatal"
+    r"|physical exam|primary care|gynecolog|vision|(?:hiv|std|pregnancy) test",
+    Service.CLOTHING: r"cloth|thrift|\bcoats?\b",
+    Service.JOBS: r"\bjobs?\b|employ|career|vocational|workforce",
+    Service.TRANSPORT: r"transport|transit\b|bus (?:pass|fare)|\brides?\b",
+    Service.CHILD_CARE: r"child ?care|day ?care|head start|preschools?\b",
+}
+PATTERNS = {service: re.compile(pattern, re.I) for service, pattern in KINDS.items()}
+PLAINLY_FOOD = re.compile(r"pantry|soup kitchen|food (?:shelf|closet|cupboard|distribution)", re.I)
+VENUE = re.compile(r"other|misc\w*|general|school|church|faith.*|mobile|community.*|partner", re.I)
+
+VIOLENCE = re.compile(
+    r"(?:domestic|family|partner|sexual|dating) (?:violence|abuse|assault)|battered|\bdv\b"
+    r"|abused wom|trafficking|violencia dom",
+    re.I,
+)
+REFUGE = re.compile(r"shelter|safe ?(?:house|home|space|haven)|refuge\b|refugio", re.I)
+SECRET = re.compile(
+    r"(?:confidential|undisclosed|secret) (?:location|address|shelter|site)"
+    r"|(?:location|address)(?: is)?(?: kept)? (?:confidential|undisclosed|withheld|not disclosed)",
+    re.I,
+)
+
+
+def split_categories(cells: list[str]) -> tuple[str, ...]:
+    terms = (term.strip(" '\"[]") for cell in cells for term in re.split(r"[|;,\n]", cell))
+    return tuple(dict.fromkeys(filter(None, terms)))
+
+
+def mentions_food(text: str) -> bool:
+    return bool(PATTERNS[Service.FOOD].search(text))
+
+
+@lru_cache(maxsize=8192)
+def services_named(term: str) -> tuple[Service, ...]:
+    """ "Food and clothing" names two services; "Food stamps" names one, which is not food."""
+    parts = re.split(r" (?:and|&|\+) |/", term.replace("_", " "))
+    whole = _first_kind(term.replace("_", " "))
+    if whole is Service.OTHER and not PLAINLY_FOOD.search(term):
+        return (whole,)
+    return tuple(dict.fromkeys(filter(None, (whole, *map(_first_kind, parts)))))
+
+
+def classify(listings: Sequence[tuple[str, tuple[str, ...]]]) -> list[tuple[Service, ...]]:
+    """The services of each (name, categories). What says nothing follows the directory's kind."""
+    named = [{s for term in terms for s in services_named(term)} for _, terms in listings]
+    food = sum(Service.FOOD in services for services in named)
+    other = sum(map(bool, named)) - food
+    categorised = sum(bool(terms) for _, terms in listings)
+    all_food = other <= 0.1 * categorised
+    mostly_food = all_food or food >= other
+
+    def settle(name: str, terms: tuple[str, ...], services: set[Service]) -> tuple[Service, ...]:
+        if PLAINLY_FOOD.search(name) and _first_kind(name) is Service.FOOD:
+            services = services | {Service.FOOD}
+        if not services:
+            if all_food or (mostly_food and all(map(VENUE.fullmatch, terms))):
+                return (Service.FOOD,)
+            services = set() if terms else set(services_named(name))
+        return tuple(s for s in Service if s in services - {Service.OTHER}) or (Service.OTHER,)
+
+    return [settle(*listing, services) for listing, services in zip(listings, named, strict=True)]
+
+
+def is_confidential(name: str, categories: tuple[str, ...], address: str, notes: str) -> bool:
+    """A shelter from violence, or any place whose keeper says that its address is secret."""
+    if re.match(r"\W*(?:confidential|undisclosed)", address, re.I) or VIOLENCE.search(name):
+        return True
+    if SECRET.search(f"{address}\n{notes}"):
+        return True
+    if any(
+        VIOLENCE.search(term) and Service.SHELTER in services_named(term) for term in categories
+    ):
+        return True
+    if not VIOLENCE.search(text := "\n".join((*categories, notes))):
+        return False
+    if REFUGE.search(name) or any(Service.SHELTER in services_named(t) for t in categories):
+        return True
+    return any(
+        VIOLENCE.search(sentence) and REFUGE.search(sentence) and "refer" not in sentence.lower()
+        for sentence in re.split(r"[.\n]", text)
+    )
+
+
+def _first_kind(term: str) -> Service | None:
+    return next((service for service, pattern in PATTERNS.items() if pattern.search(term)), None)
