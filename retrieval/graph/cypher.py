@@ -1,8 +1,8 @@
 """The read Cypher, written once, and the graph that runs it on either driver.
 
-Every query is a chain that starts at one node, found by its key. Keep it so. Given a star of
-joins, Ladybug 0.22 scans the whole directory; and when a chain starts at several nodes and
-filters its first link, it returns wrong rows.
+Every query is one chain that starts at a node found by its key, and is filtered at its end. Keep
+it so. Ladybug 0.22 scans the whole directory for a star of joins, or if it may start at the hours
+(WITH forbids that). And it returns wrong rows when it filters between two hops (CASE forbids that).
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,19 +16,24 @@ from msgspec.structs import replace
 from retrieval.graph.layout import ANY_DAY, CELL_DEGREES, KEY, cell, key
 from retrieval.graph.scope import Scope
 
-GIVES_SERVICE = "WHERE link.service = $service"
-ANYWHERE = f"(:Service {{{KEY}: $place}})<-[:OFFERS]-(p:Pantry)", ""
-IN_CITY = f"(:City {{{KEY}: $place}})<-[link:IN_CITY]-(p:Pantry)", GIVES_SERVICE
-IN_COUNTY = f"(:County {{{KEY}: $place}})<-[link:IN_COUNTY]-(p:Pantry)", GIVES_SERVICE
-IN_ZIPCODE = f"(:Zipcode {{{KEY}: $place}})<-[link:IN_ZIPCODE]-(p:Pantry)", GIVES_SERVICE
+SERVES = "link.service = $service"
+ANYWHERE = f"(:Service {{{KEY}: $place}})<-[link:OFFERS]-(p:Pantry)", "true"
+IN_CITY = f"(:City {{{KEY}: $place}})<-[link:IN_CITY]-(p:Pantry)", SERVES
+IN_COUNTY = f"(:County {{{KEY}: $place}})<-[link:IN_COUNTY]-(p:Pantry)", SERVES
+IN_ZIPCODE = f"(:Zipcode {{{KEY}: $place}})<-[link:IN_ZIPCODE]-(p:Pantry)", SERVES
 IN_BOX = (
     f"(:Cell {{{KEY}: $place}})<-[link:IN_CELL]-(p:Pantry)",
-    f"{GIVES_SERVICE} AND link.latitude >= $south AND link.latitude <= $north"
+    f"{SERVES} AND link.latitude >= $south AND link.latitude <= $north"
     " AND link.longitude >= $west AND link.longitude <= $east",
 )
-OPEN = "-[:OPEN]->(h:Hours)"
-# WITH keeps the planner from starting at the hours, which every place shares.
-OVERLAPS = "WITH p, h WHERE h.weekday IN $weekdays AND h.opens < $until AND h.closes > $since"
+AT_ANY_TIME = "MATCH {chain} WHERE {condition} RETURN p.id"
+AT_A_TIME = """
+    MATCH {chain}-[:OPEN]->(h:Hours)
+    WITH link, p, h
+    WHERE CASE WHEN {condition}
+        THEN h.weekday IN $weekdays AND h.opens < $until AND h.closes > $since
+        ELSE false END
+    RETURN p.id"""
 
 MOST_CELLS = 9  # a box that needs more is covered with larger ones
 CACHED_IDS = 1_000_000  # some 60 MB at worst
@@ -80,14 +85,14 @@ class CypherGraph:
 
 def look_ups(version: str, scope: Scope) -> Iterator[LookUp]:
     """One for each kind of place in scope, which is usually one. Candidates are in them all."""
-    for (chain, where), names, parameters, wide in _places(scope):
+    for (chain, condition), names, parameters, wide in _places(scope):
         if scope.weekdays:
-            chain, where = chain + OPEN, f"{where} {OVERLAPS}"
             # Floats, because Ladybug plans again whenever an integer needs another width.
             minutes = {"since": float(scope.start), "until": float(scope.end)}
             parameters = {**parameters, **minutes, "weekdays": [ANY_DAY, *scope.weekdays]}
         places = [key(version, name) for name in names]
-        yield LookUp(f"MATCH {chain} {where} RETURN p.id", places, parameters, wide)
+        query = AT_A_TIME if scope.weekdays else AT_ANY_TIME
+        yield LookUp(query.format(chain=chain, condition=condition), places, parameters, wide)
 
 
 def _places(scope: Scope) -> Iterator[tuple[tuple[str, str], Sequence[object], Parameters, bool]]:
@@ -97,10 +102,10 @@ def _places(scope: Scope) -> Iterator[tuple[tuple[str, str], Sequence[object], P
             yield match, [name], service, False
     if scope.box:
         sides = dict(zip(("south", "west", "north", "east"), map(float, scope.box), strict=True))
-        fine, coarse = CELL_DEGREES
-        cells = _cells(fine, **sides)
-        wide = len(cells) > MOST_CELLS
-        yield IN_BOX, _cells(coarse, **sides) if wide else cells, service | sides, wide
+        for size in CELL_DEGREES:
+            if len(cells := _cells(size, **sides)) <= MOST_CELLS:
+                yield IN_BOX, cells, service | sides, size > CELL_DEGREES[0]
+                break
     elif not (scope.city or scope.county or scope.zip):
         yield ANYWHERE, [scope.service], {}, True
 

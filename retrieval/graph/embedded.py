@@ -48,9 +48,6 @@ class _Statements:
 
     def __init__(self, database: Database) -> None:
         self._connection = Connection(database)
-        # Ladybug 0.22 can also reuse a statement's operators, but they keep the last run's
-        # filter and return wrong rows. The plan itself is still reused.
-        self._connection.execute("CALL enable_cached_prepared_statement='none'")
         self._prepared: dict[str, PreparedStatement] = {}
 
     def run(self, look_up: LookUp) -> set[str]:

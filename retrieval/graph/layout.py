@@ -33,7 +33,7 @@ LINKS: dict[str, tuple[str, dict[str, type]]] = {
     "OPEN": ("Hours", {}),
 }
 KEY = "tracebot_key"  # a name that no other user of a shared server will have constrained
-CELL_DEGREES = (1, 8)
+CELL_DEGREES = (1, 8, 180)  # the last covers any box with a few cells
 ANY_DAY = -1
 ANY_TIME = (ANY_DAY, -DAY, 3 * DAY)
 

@@ -1,6 +1,7 @@
 """What is embedded for a directory: each record whole, and each sentence of its notes."""
 
 import hashlib
+import logging
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,11 +12,13 @@ from msgspec import Struct
 
 from retrieval.eligibility.sentences import sentences
 from retrieval.listing import Listing
-from retrieval.versions.progress import Progress, silent
 from retrieval.vectors.embedder import DIMENSIONS, Embedder, Vectors
+from retrieval.versions.progress import Progress, silent
 
 CHUNK = 256
 REMEMBERED = 100_000  # vectors kept beside those of the latest directory; about 200 MB
+
+log = logging.getLogger(__name__)
 
 
 class Passages(Struct, frozen=True):
@@ -44,8 +47,19 @@ def embed(
     texts: Sequence[str], embedder: Embedder, cache: Path, progress: Progress = silent
 ) -> Vectors:
     """A row for each text. Only texts new to the cache folder meet the model. It blocks."""
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        return _embed(texts, embedder, cache / "embeddings-1.sqlite", progress)
+    except (OSError, sqlite3.Error) as error:
+        log.warning("Going on without the cache in %s, which can be deleted: %s", cache, error)
+        return _embed(texts, embedder, ":memory:", progress)
+
+
+def _embed(
+    texts: Sequence[str], embedder: Embedder, file: Path | str, progress: Progress
+) -> Vectors:
     vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-    with closing(_Memory(cache, embedder.name)) as memory:
+    with closing(_Memory(file, embedder.name)) as memory:
         for start in range(0, len(texts), CHUNK):
             chunk = texts[start : start + CHUNK]
             known = {text: memory.recall(text) for text in chunk}
@@ -61,10 +75,9 @@ def embed(
 class _Memory:
     """Vectors by text, shared between processes. Rows stand in order of last use."""
 
-    def __init__(self, folder: Path, model: str) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+    def __init__(self, file: Path | str, model: str) -> None:
         self._model = model
-        self._database = sqlite3.connect(folder / "embeddings-1.sqlite", timeout=60)
+        self._database = sqlite3.connect(file, timeout=60)
         self._database.execute("CREATE TABLE IF NOT EXISTS vectors (text UNIQUE, vector)")
 
     def recall(self, text: str) -> Vectors | None:

@@ -98,6 +98,9 @@ class FolderRecords(_Folders):
     async def graph(self, version: str, listings: Sequence[Listing]) -> Graph:
         return await asyncio.to_thread(embedded_graph, version, listings)
 
+    async def check(self, version: str) -> None:
+        """An open graph is wholly in memory."""
+
     def _read_ledger(self) -> str:
         return self._ledger.read_text() if self._ledger.exists() else ""
 

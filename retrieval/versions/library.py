@@ -51,6 +51,9 @@ class RecordStore(Store, Protocol):
 
     async def graph(self, version: str, listings: Sequence[Listing]) -> Graph: ...
 
+    async def check(self, version: str) -> None:
+        """Raise unless the graph of this version, which is open, can still answer."""
+
 
 class VectorStore(Store, Protocol):
     async def write(
@@ -116,10 +119,11 @@ class Library:
                 await self.sweep()
         return version
 
-    async def roll_back(self) -> Version:
+    async def roll_back(self) -> tuple[Version, list[Listing]]:
         before = await self.ledger()
         if not (previous := before.previous):
             raise InputError("there is no earlier version to go back to.")
+        listings = await self.records.listings(previous)  # which also shows that it is whole
 
         def go_back(ledger: Ledger) -> Ledger:
             if ledger.current == previous:
@@ -129,7 +133,7 @@ class Library:
             return ledger.serving(previous, None, self._hold_until())
 
         await self._change(go_back)
-        return previous
+        return previous, listings
 
     async def sweep(self) -> None:
         """Drop what is neither published nor held: old versions, and what killed loads left."""

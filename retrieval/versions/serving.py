@@ -51,7 +51,7 @@ class Follower:
 
     async def check(self) -> dict[str, str | None]:
         graph, vectors = await asyncio.gather(
-            _fault(self._published()), _fault(_try_vectors(self.current))
+            _fault(self._try_graph()), _fault(_try_vectors(self.current))
         )
         return {"graph": graph, "vectors": vectors}
 
@@ -66,6 +66,10 @@ class Follower:
             if fault and fault != last_fault:
                 log.warning("still serving directory version %s: %s", self.current.version, fault)
             last_fault = fault
+
+    async def _try_graph(self) -> None:
+        await self._published()
+        await self.library.records.check(self.current.version)
 
     async def _published(self) -> Version:
         if version := (await self.library.ledger()).current:
@@ -89,7 +93,9 @@ async def following(library: Library) -> AsyncIterator[Follower]:
 async def _try_vectors(catalog: Catalog) -> None:
     for id in catalog.listings:
         if not await catalog.texts.records("food", 1, [id]):
-            raise UnavailableError("the directory's vectors are missing. Run `tracebot load` again.")
+            raise UnavailableError(
+                "the directory's vectors are missing. Run `tracebot load` again."
+            )
         return
 
 

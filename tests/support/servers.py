@@ -5,6 +5,8 @@ A missing server skips a test, or fails it when TRACEBOT_TEST_SERVERS=required.
 
 Each fixture is a dict of the bot's own environment variables, for a subprocess or for
 `settings_from`. What a test leaves in its namespace is removed.
+
+PYTEST_DONT_REWRITE: it is both imported and named as a plugin.
 """
 
 import asyncio
@@ -12,7 +14,8 @@ import os
 import secrets
 import socket
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, asynccontextmanager
+from datetime import date
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -27,6 +30,7 @@ VARIABLES = {
     "neo4j": ("NEO4J_URI", "NEO4J_PASSWORD"),
     "weaviate": ("WEAVIATE_URL", "WEAVIATE_GRPC_URL", "WEAVIATE_API_KEY"),
 }
+HOMES = ("embedded", "servers")
 # Read at import, before any fixture has cleaned the environment.
 ENVIRONMENT = dict(os.environ)
 
@@ -57,10 +61,24 @@ def settings_from(*environments):
     )
 
 
+@asynccontextmanager
+async def neo4j_at(environment):
+    from retrieval.graph.neo4j import Neo4j
+
+    neo4j = Neo4j(environment["NEO4J_URI"], "neo4j", environment["NEO4J_PASSWORD"], "neo4j")
+    try:
+        yield neo4j
+    finally:
+        await neo4j.close()
+
+
 async def clear_versions(environment):
-    """Remove a namespace's published versions, wherever they are."""
-    async with open_library(settings_from(environment)) as library:
-        await library.records.swap_ledger(await library.records.ledger(), "")
+    """Remove all that a namespace has published on the servers."""
+    settings = settings_from(environment)
+    async with neo4j_at(environment) as neo4j:
+        forget = "MATCH (l:TracebotLedger {namespace: $namespace}) DELETE l"
+        await neo4j.write(forget, {"namespace": settings.namespace})
+    async with open_library(settings) as library:
         await library.sweep()
 
 
@@ -93,11 +111,27 @@ def on_servers(on_redis, on_neo4j_and_weaviate):
     return on_redis | on_neo4j_and_weaviate
 
 
-@pytest.fixture(params=["embedded", "servers"])
+@pytest.fixture(params=HOMES)
 def deployment(request, own_namespace):
     """Each home of a published directory in turn."""
     on_disk = request.param == "embedded"
     return own_namespace if on_disk else request.getfixturevalue("on_neo4j_and_weaviate")
+
+
+@asynccontextmanager
+async def published(home, listings, folder):
+    """The catalog of these listings, published on the "servers" or "embedded", for many tests."""
+    environment = {"TRACEBOT_NAMESPACE": new_namespace(), "TRACEBOT_DATA_DIR": str(folder)}
+    if home == "servers":
+        environment |= server("neo4j") | server("weaviate")
+    settings = settings_from(environment)
+    try:
+        async with open_library(settings) as library:
+            as_of, cache = date(2027, 1, 1), settings.cache_dir
+            yield await library.open(await library.publish(listings, as_of, cache, replacing=None))
+    finally:
+        if home == "servers":
+            await clear_versions(environment)
 
 
 class OwnServers:

@@ -1,0 +1,143 @@
+"""`tracebot load`: publish a directory as a new version, or go back to the last one."""
+
+import asyncio
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich import progress as bars
+from rich.console import Console
+
+from bot.catalogs import open_library
+from bot.cli.options import AsOfOption, MapOption, MappingFileOption, read_mapping
+from bot.settings import Settings, read_settings
+from retrieval.errors import InputError, UnavailableError
+from retrieval.listing import Listing
+from retrieval.versions.changes import Changes, compare
+from retrieval.versions.progress import Progress
+
+if TYPE_CHECKING:
+    from retrieval.directory.records import Directory
+    from retrieval.versions.ledger import Version
+    from retrieval.versions.library import Library
+
+SHOWN = 10  # listings named under each kind of change
+FIELD_NAMES = {"schedule": "hours", "rules": "eligibility", "pinpointed": "coordinates"}
+FIELD_NAMES |= {"latitude": "coordinates", "longitude": "coordinates", "zone": "time zone"}
+
+
+def load(
+    file: Annotated[Path | None, typer.Argument(help="The directory to publish.")] = None,
+    rollback: Annotated[
+        bool, typer.Option("--rollback", help="Go back to the version before this one.")
+    ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Publish even if over a fifth of the listings would go.")
+    ] = False,
+    as_of: AsOfOption = None,
+    pairs: MapOption = None,
+    mapping_file: MappingFileOption = None,
+) -> None:
+    """Publish a directory. Running workers switch to it by themselves."""
+    if bool(file) == rollback:
+        raise InputError("give either a FILE to publish, or --rollback.")
+    settings = read_settings()
+    directory = _read(file, as_of, read_mapping(pairs, mapping_file)) if file else None
+    asyncio.run(_load(directory, settings, yes=yes))
+
+
+async def _load(directory: "Directory | None", settings: Settings, *, yes: bool) -> None:
+    async with open_library(settings) as library:
+        serving = (await library.ledger()).current
+        old = await _listings_of(serving, library, or_none=yes or not directory)
+        if directory:
+            new: Sequence[Listing] = directory.listings
+            changes = compare(old, new)
+            if changes.drastic and not yes:
+                _ask_first(changes)
+            with _progress_bars() as progress:
+                version = await library.publish(
+                    new, directory.as_of, settings.cache_dir, replacing=serving, progress=progress
+                )
+        else:
+            version, new = await library.roll_back()
+            changes = compare(old, new)
+    done = "Published" if directory else "Went back to"
+    typer.echo(f"{done} version {version.id}: {len(new):,} listings, as of {version.as_of}.")
+    _show(changes)
+    # The served directory has now changed to `new`: whatever must follow from that goes here.
+
+
+def _read(file: Path, as_of: date | None, mapping: dict[str, str]) -> "Directory":
+    from retrieval.directory.reading import read_directory
+
+    with Console(stderr=True).status("Reading"):
+        directory = read_directory(file, today=date.today(), as_of=as_of, mapping=mapping)
+    if not directory.listings:
+        raise InputError(f"{file} has no listings. `tracebot check` on it says why.")
+    for reason, count in directory.left_out.items():
+        typer.echo(f"Rows left out ({reason}): {count:,}")
+    if directory.problems:
+        typer.echo(f"Problems in the file: {len(directory.problems):,}. See `tracebot check`.")
+    return directory
+
+
+async def _listings_of(
+    version: "Version | None", library: "Library", *, or_none: bool
+) -> Sequence[Listing]:
+    """A damaged version must not stand in the way of the load or rollback that would mend it."""
+    try:
+        return await library.records.listings(version) if version else ()
+    except UnavailableError as error:
+        if or_none:
+            return ()
+        raise UnavailableError(
+            f"cannot compare with the published version ({error}). Add --yes to replace it unseen."
+        ) from error
+
+
+def _ask_first(changes: Changes) -> None:
+    _show(changes)
+    loss = f"would remove {len(changes.removed):,} of the {changes.before:,} published listings"
+    if not sys.stdin.isatty():
+        raise InputError(f"nothing was published: this file {loss}. If that is right, add --yes.")
+    if not typer.confirm(f"This file {loss}. Publish it?"):
+        raise InputError("nothing was published.")
+
+
+def _show(changes: Changes) -> None:
+    changed = [
+        f"{_named(change.listing)}: "
+        + ", ".join(dict.fromkeys(FIELD_NAMES.get(field, field) for field in change.fields))
+        for change in changes.changed
+    ]
+    added, removed = [*map(_named, changes.added)], [*map(_named, changes.removed)]
+    typer.echo(f"{len(added):,} added, {len(changed):,} changed, {len(removed):,} removed.")
+    for mark, lines in ("+", added), ("~", changed), ("-", removed):
+        for line in lines[:SHOWN]:
+            typer.echo(f"  {mark} {line}")
+        if len(lines) > SHOWN:
+            typer.echo(f"  {mark} and {len(lines) - SHOWN:,} more")
+
+
+def _named(listing: Listing) -> str:
+    name = ", ".join(filter(None, (listing.name, listing.city)))
+    return "".join(filter(str.isprintable, f"{name} [{listing.id}]"))  # no terminal commands
+
+
+@contextmanager
+def _progress_bars() -> Iterator[Progress]:
+    console = Console(stderr=True)
+    with bars.Progress(console=console, disable=not console.is_terminal) as display:
+        tasks: dict[str, bars.TaskID] = {}
+
+        def advance(step: str, done: int, total: int) -> None:
+            if step not in tasks:
+                tasks[step] = display.add_task(step, total=total)
+            display.update(tasks[step], completed=done)
+
+        yield advance

@@ -1,0 +1,95 @@
+"""The graph on a Neo4j server."""
+
+import asyncio
+from typing import Any
+
+from neo4j import AsyncGraphDatabase, AsyncResult, Query, RoutingControl
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+
+from retrieval.errors import InputError, UnavailableError
+from retrieval.graph.cypher import LookUp, Parameters
+
+TURN_SECONDS = 2.0
+LOAD_SECONDS = 60.0
+
+IS_WHOLE = "MATCH (v:TracebotVersion {id: $version}) WHERE v.whole RETURN v.id"
+
+
+class Neo4j:
+    """It connects on first use, and again after an outage. The URI's scheme chooses TLS."""
+
+    def __init__(self, uri: str, username: str, password: str | None, database: str) -> None:
+        self._database = database
+        try:
+            self._driver = AsyncGraphDatabase.driver(
+                uri,
+                auth=(username, password) if password else None,
+                connection_timeout=TURN_SECONDS,
+                # Enough to replace a pooled connection that has died, and no more.
+                max_transaction_retry_time=0.2,
+                initial_retry_delay=0.05,
+                liveness_check_timeout=60,  # hosted servers drop idle connections silently
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (ConfigurationError, ValueError):
+            raise InputError(
+                "NEO4J_URI should read like bolt://host:7687, or neo4j+s://host for TLS, "
+                "with the password in NEO4J_PASSWORD."
+            ) from None
+
+    async def read(
+        self, query: str, parameters: Parameters, seconds: float = TURN_SECONDS
+    ) -> list[Any]:
+        """The query's first column."""
+        return await self._run(query, parameters, seconds, RoutingControl.READ)
+
+    async def write(self, query: str, parameters: Parameters) -> list[Any]:
+        """It may be retried, so running it twice must do no harm."""
+        return await self._run(query, parameters, LOAD_SECONDS, RoutingControl.WRITE)
+
+    async def close(self) -> None:
+        await self._driver.close()
+
+    async def _run(
+        self, query: str, parameters: Parameters, seconds: float, routing: RoutingControl
+    ) -> list[Any]:
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._driver.execute_query(
+                    Query(query, timeout=seconds),
+                    parameters,
+                    routing_=routing,
+                    database_=self._database,
+                    result_transformer_=AsyncResult.value,
+                )
+        except AuthError as error:
+            fault = "refused NEO4J_USERNAME and NEO4J_PASSWORD. Correct them."
+            raise UnavailableError(f"Neo4j {fault}") from error
+        except Neo4jError as error:
+            raise UnavailableError(f"Neo4j failed: {error.message}") from error
+        except (DriverError, OSError, ValueError) as error:
+            reason = str(error).partition("\n")[0] or f"no answer in {seconds:g} seconds"
+            raise UnavailableError(f"cannot reach Neo4j at NEO4J_URI: {reason}") from error
+
+
+class Neo4jDriver:
+    def __init__(self, server: Neo4j, version: str) -> None:
+        self._server = server
+        self._version = version
+
+    async def ids(self, look_up: LookUp) -> set[str]:
+        reads = (
+            self._server.read(look_up.query, {"place": place, **look_up.parameters})
+            for place in look_up.places
+        )
+        found = {id for ids in await asyncio.gather(*reads) for id in ids}
+        if not found:  # a server that has lost its data must not pass for a town with no pantry
+            await self.check()
+        return found
+
+    async def check(self) -> None:
+        if not await self._server.read(IS_WHOLE, {"version": self._version}):
+            raise UnavailableError(
+                f"Neo4j no longer holds version {self._version}. Run `tracebot load` again."
+            )

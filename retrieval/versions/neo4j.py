@@ -1,0 +1,131 @@
+"""Published versions in Neo4j. Pantry nodes carry their records, so a worker needs no files.
+
+The server may be shared: our nodes are only ever found through a property of our own, whose
+value starts with a version that is registered under our namespace.
+"""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec import json
+
+from retrieval.errors import UnavailableError
+from retrieval.graph.cypher import CypherGraph
+from retrieval.graph.layout import KEY, LINKS, NODES, Row, key, lay_out
+from retrieval.graph.neo4j import LOAD_SECONDS, Neo4j, Neo4jDriver
+from retrieval.graph.scope import Graph
+from retrieval.listing import Listing
+from retrieval.versions.ledger import Version
+from retrieval.versions.progress import Progress
+
+WRITE_ROWS = 2000
+READ_ROWS = 500  # a page is decoded on the event loop, between turns
+
+UNIQUE = {**dict.fromkeys(NODES, KEY), "TracebotLedger": "namespace", "TracebotVersion": "id"}
+READ_LEDGER = "MATCH (l:TracebotLedger {namespace: $namespace}) RETURN l.text"
+# The first SET takes the node's write lock, so that the comparison cannot go stale.
+SWAP_LEDGER = """
+    MERGE (l:TracebotLedger {namespace: $namespace}) ON CREATE SET l.text = ''
+    SET l.locked = true
+    WITH l WHERE l.text = $old
+    SET l.text = $new RETURN true"""
+VERSIONS = "MATCH (v:TracebotVersion {namespace: $namespace}) RETURN v.id"
+MARK = "MERGE (v:TracebotVersion {id: $version}) SET v.namespace = $namespace, v.whole = $whole"
+UNMARK = "MATCH (v:TracebotVersion {id: $version}) DELETE v"
+RECORDS = f"""
+    UNWIND range($first, $last) AS position
+    MATCH (p:Pantry {{{KEY}: $prefix + toString(position)}})
+    RETURN p.record ORDER BY position"""
+
+
+class Neo4jRecords:
+    def __init__(self, server: Neo4j, namespace: str) -> None:
+        self._server = server
+        self._ours = {"namespace": namespace}
+
+    async def ledger(self) -> str:
+        return "".join(await self._server.read(READ_LEDGER, self._ours, seconds=4))
+
+    async def swap_ledger(self, old: str, new: str) -> bool:
+        if not old:
+            await self._constrain()
+        return bool(await self._server.write(SWAP_LEDGER, {**self._ours, "old": old, "new": new}))
+
+    async def versions(self) -> set[str]:
+        return set(await self._server.read(VERSIONS, self._ours, LOAD_SECONDS))
+
+    async def write(self, version: str, listings: Sequence[Listing], progress: Progress) -> None:
+        await self._constrain()
+        await self._mark(version, whole=False)
+        tables = await asyncio.to_thread(lambda: list(_inserts(version, listings)))
+        done, total = 0, sum(len(rows) for _, rows in tables)
+        for query, rows in tables:
+            for start in range(0, len(rows), WRITE_ROWS):
+                batch = rows[start : start + WRITE_ROWS]
+                await self._server.write(query, {"rows": batch})
+                done += len(batch)
+                progress("Writing to Neo4j", done, total)
+        await self._mark(version, whole=True)
+
+    async def listings(self, version: Version) -> list[Listing]:
+        decode, found = json.Decoder(Listing).decode, list[Listing]()
+        for first in range(0, version.listings, READ_ROWS):
+            page = {"prefix": key(version.id, ""), "first": first, "last": first + READ_ROWS - 1}
+            found += map(decode, await self._server.read(RECORDS, page, LOAD_SECONDS))
+        return version.whole(found)
+
+    async def graph(self, version: str, listings: Sequence[Listing]) -> Graph:
+        return CypherGraph(version, Neo4jDriver(self._server, version))
+
+    async def check(self, version: str) -> None:
+        await Neo4jDriver(self._server, version).check()
+
+    async def drop(self, version: str) -> None:
+        await self._mark(version, whole=False)
+        for label in NODES:  # pantries first, so that no later node has many links to lose
+            delete = (
+                f"MATCH (n:{label}) WHERE n.{KEY} STARTS WITH $prefix"
+                f" WITH n LIMIT {WRITE_ROWS} DETACH DELETE n RETURN count(*)"
+            )
+            while await self._server.write(delete, {"prefix": key(version, "")}) != [0]:
+                pass
+        await self._server.write(UNMARK, {"version": version})
+
+    async def _mark(self, version: str, *, whole: bool) -> None:
+        await self._server.write(MARK, {**self._ours, "version": version, "whole": whole})
+
+    async def _constrain(self) -> None:
+        """Each constraint is also the index by which its nodes are found."""
+        for label, name in UNIQUE.items():
+            create = (
+                f"CREATE CONSTRAINT tracebot_{label.lower()} IF NOT EXISTS"
+                f" FOR (n:{label}) REQUIRE n.{name} IS UNIQUE"
+            )
+            with suppress(UnavailableError):  # two first loads can collide, once
+                await self._server.write(create, {})
+                continue
+            await self._server.write(create, {})
+
+
+def _inserts(version: str, listings: Sequence[Listing]) -> Iterator[tuple[str, list[Row]]]:
+    tables = lay_out(version, listings)
+    for label, properties in NODES.items():
+        names, rows = [KEY, *properties], tables.nodes[label]
+        if label == "Pantry":
+            names += ["name", "record"]
+            rows = [
+                (*row, listing.name, json.encode(listing).decode())
+                for row, listing in zip(rows, listings, strict=True)
+            ]
+        create = f"MERGE (n:{label} {{{KEY}: row[0]}}) SET n += {_map(names, 0)}"
+        yield f"UNWIND $rows AS row {create}", rows
+    for kind, (label, properties) in LINKS.items():
+        ends = f"MATCH (p:Pantry {{{KEY}: row[0]}}) MATCH (n:{label} {{{KEY}: row[1]}})"
+        create = f"CREATE (p)-[:{kind} {_map(list(properties), 2)}]->(n)"
+        yield f"UNWIND $rows AS row {ends} {create}", tables.links[kind]
+
+
+def _map(names: Sequence[str], first_column: int) -> str:
+    pairs = (f"{name}: row[{column}]" for column, name in enumerate(names, first_column))
+    return "{" + ", ".join(pairs) + "}"

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from retrieval.errors import UnavailableError
+from retrieval.listing import Listing
+from retrieval.vectors import passages
+from retrieval.vectors.embedder import MODEL, Embedder, embedder
+from retrieval.vectors.passages import embed, passages_of
+
+
+class Watched:
+    """The real model, noting what it is asked to embed."""
+
+    name = MODEL
+
+    def __init__(self):
+        self.seen = []
+        embedder().fetch()
+
+    def passages(self, texts):
+        self.seen += texts
+        return embedder().passages(texts)
+
+
+def test_a_sentence_that_listings_share_is_held_once():
+    found = passages_of([Listing(id, id, notes="Bring a bag. Bring a bag.") for id in "ab"])
+    assert found.texts.count("Bring a bag.") == 1
+    assert found.sentences["a"] == found.sentences["b"] == [found.texts.index("Bring a bag.")]
+
+
+def test_only_new_texts_are_embedded_again(tmp_path):
+    model = Watched()
+    first = embed(["bread", "milk"], model, tmp_path)
+    second = embed(["eggs", "bread"], model, tmp_path)
+    assert model.seen == ["bread", "milk", "eggs"]
+    assert np.array_equal(second[1], first[0])
+
+
+def test_a_vector_does_not_depend_on_its_neighbours(tmp_path):
+    alone = embed(["bread"], Watched(), tmp_path / "one")
+    together = embed(["a much longer sentence about parking", "bread"], Watched(), tmp_path / "two")
+    assert np.array_equal(alone[0], together[1])
+
+
+def test_the_longest_unused_vectors_are_forgotten(tmp_path, monkeypatch):
+    monkeypatch.setattr(passages, "REMEMBERED", 1)
+    model = Watched()
+    for text in "bread", "milk", "bread", "eggs", "bread", "milk":
+        embed([text], model, tmp_path)
+    assert model.seen == ["bread", "milk", "eggs", "milk"]
+
+
+@pytest.mark.parametrize("spoil", ["damaged", "not a folder"])
+def test_a_cache_that_cannot_be_used_only_costs_time(tmp_path, spoil):
+    expected = embed(["bread"], Watched(), tmp_path)
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(b"not a database" * 100)
+    cache = tmp_path if spoil == "damaged" else file
+    assert np.array_equal(embed(["bread"], Watched(), cache), expected)
+
+
+async def test_a_query_never_downloads_the_model(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(UnavailableError, match="embedding model"):
+        await Embedder(MODEL).query("bread")
+    assert not list(tmp_path.rglob("*.onnx"))
