@@ -49,6 +49,11 @@ class Settings(BaseSettings):
     twilio_from: str | None = Field(None, alias="TWILIO_FROM")
     twilio_api_url: str | None = Field(None, alias="TWILIO_API_URL")
 
+    @field_validator("data_dir", "cache_dir")
+    @classmethod
+    def _home(cls, folder: Path) -> Path:
+        return folder.expanduser()  # a .env file has no shell to do it
+
     @field_validator("public_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:

@@ -7,6 +7,7 @@ from bot.channels.terminal import NO_REPLY, Conversation, as_json
 from bot.cli.options import AsOfOption, MapOption, MappingFileOption, read_mapping
 from bot.cli.trying import DirectoryOption, JsonOption, NowOption, open_desk, print_json
 from bot.line.messages import Reply
+from bot.sample import NOTICE
 
 
 def ask(
@@ -25,6 +26,8 @@ def ask(
         return await Conversation(desk).say(" ".join(text), now)
 
     reply = asyncio.run(answer())
+    if directory is None:
+        typer.echo(NOTICE, err=True)
     if json:
         print_json(as_json(reply))
     else:

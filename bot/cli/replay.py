@@ -10,6 +10,7 @@ from msgspec import Struct
 from bot.channels.terminal import NO_REPLY, Conversation, as_json
 from bot.cli.options import AsOfOption, MapOption, MappingFileOption, read_mapping
 from bot.cli.trying import DirectoryOption, JsonOption, open_desk, print_json
+from bot.sample import NOTICE
 from retrieval.errors import InputError
 
 EXAMPLE = '{"id": "a", "now": "2027-01-12T10:30", "turns": [{"text": "food in Derby"}]}'
@@ -35,6 +36,8 @@ def replay(
 ) -> None:
     """Play scripted conversations through the text line."""
     people = _read_script(script)
+    if directory is None:
+        typer.echo(NOTICE, err=True)
 
     async def play() -> None:
         earliest = min((now for _, now in people), key=datetime.date)

@@ -10,7 +10,7 @@ import typer
 
 from bot.catalogs import open_file
 from bot.line.desk import Desk
-from bot.sample import NOTICE, SAMPLE
+from bot.sample import SAMPLE
 from bot.settings import read_settings
 
 
@@ -40,8 +40,6 @@ async def open_desk(
     directory: Path | None, now: datetime | None, as_of: date | None, mapping: dict[str, str]
 ) -> Desk:
     settings = read_settings()
-    if directory is None:
-        print(NOTICE, file=sys.stderr)
     today = now.date() if now else date.today()
     catalog = await open_file(
         directory or SAMPLE, settings, today=today, as_of=as_of, mapping=mapping

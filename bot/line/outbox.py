@@ -21,12 +21,12 @@ log = logging.getLogger(__name__)
 
 class Sent(StrEnum):
     YES = "yes"  # the carrier has it; a Delivery follows
-    ALREADY = "already"  # this reference has been used
+    ALREADY = "already"  # a text with this reference has gone, or may have
     OPTED_OUT = "opted_out"
     NOT_SERVED = "not_served"  # outside the allowed countries
     CAPPED = "capped"
     NOT_NOW = "not_now"  # nothing went out, and the same reference may be tried again
-    REFUSED = "refused"  # by the carrier, for good
+    REFUSED = "refused"  # by the carrier: a bad number, or a fault in the account
     UNKNOWN = "unknown"  # it may have gone out, so it is not sent again
 
 
@@ -75,9 +75,9 @@ class Outbox:
         with suppress(StoreDownError):  # what became of the text is settled either way
             if sent is Sent.OPTED_OUT:
                 await self.note_block(to, now.timestamp())
-            elif sent is Sent.NOT_NOW:
+            if sent not in (Sent.YES, Sent.UNKNOWN):
                 await vault.store.put(claim, None)
-            elif state is not None and sent is not Sent.REFUSED:
+            elif state is not None:
                 await set_state(vault, person, state, now.timestamp())
         return sent
 

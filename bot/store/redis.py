@@ -1,35 +1,34 @@
 """The production store: Redis, shared by every worker."""
 
 import asyncio
-import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
-import msgspec
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import RedisError
 
 from bot.store.primitives import Add, Put, Store, StoreDownError
 from retrieval.errors import InputError
 
+Step = tuple[bytes, bytes | int, int]
+
 TIMEOUT = 1.5  # leaves a turn the time to answer without the store
 
-# KEYS are the expected keys, then the written ones. The values travel as one MessagePack argument,
-# in which false stands for "absent" and "for ever".
+# Each key has three arguments: a step, a value, and a life in milliseconds (0 is for ever).
+# The comparisons come first, so that nothing is written unless all of them pass.
 COMMIT = """
-local expected, writes = unpack(cmsgpack.unpack(ARGV[1]))
-for i, value in ipairs(expected) do
-    if redis.call('GET', KEYS[i]) ~= value then return false end
-end
 local totals = {}
-for i, write in ipairs(writes) do
-    local key, value, life = KEYS[#expected + i], write[1], write[2]
-    if type(value) == 'number' then
-        if life then redis.call('SET', key, 0, 'NX', 'PX', life) end
+for i, key in ipairs(KEYS) do
+    local step, value, life = unpack(ARGV, 3 * i - 2, 3 * i)
+    if step == 'equal' or step == 'absent' then
+        if redis.call('GET', key) ~= (step == 'equal' and value) then return false end
+    elseif step == 'add' then
+        if life ~= '0' then redis.call('SET', key, 0, 'NX', 'PX', life) end
         totals[#totals + 1] = redis.call('INCRBY', key, value)
-    elseif not value then redis.call('DEL', key)
-    elseif life then redis.call('SET', key, value, 'PX', life)
+    elseif step == 'delete' then redis.call('DEL', key)
+    elseif life ~= '0' then redis.call('SET', key, value, 'PX', life)
     else redis.call('SET', key, value) end
 end
 return totals
@@ -56,10 +55,8 @@ class RedisStore(Store):
     ) -> list[int] | None:
         expect = expect or {}
         keys = [self._prefix + key for key in (*expect, *(write.key for write in writes))]
-        plan = [[_lua(value) for value in expect.values()], [_step(write) for write in writes]]
-        totals: list[int] | None = await self._call(
-            "EVAL", COMMIT, len(keys), *keys, msgspec.msgpack.encode(plan)
-        )
+        steps = chain(*map(_comparison, expect.values()), *map(_change, writes))
+        totals: list[int] | None = await self._call("EVAL", COMMIT, len(keys), *keys, *steps)
         return totals
 
     async def scan(self, prefix: str) -> dict[str, bytes]:
@@ -92,10 +89,12 @@ class RedisStore(Store):
             raise StoreDownError(f"Redis: {str(error) or 'no answer in time'}") from error
 
 
-def _lua(value: bytes | None) -> bytes | bool:
-    return False if value is None else value
+def _comparison(value: bytes | None) -> Step:
+    return (b"absent", b"", 0) if value is None else (b"equal", value, 0)
 
 
-def _step(write: Put | Add) -> tuple[bytes | int, int]:
-    value = write.amount if isinstance(write, Add) else _lua(write.value)
-    return value, write.ttl is not None and math.ceil(write.ttl * 1000)
+def _change(write: Put | Add) -> Step:
+    life = 0 if write.ttl is None else max(1, round(write.ttl * 1000))
+    if isinstance(write, Add):
+        return b"add", write.amount, life
+    return (b"delete", b"", 0) if write.value is None else (b"set", write.value, life)

@@ -1,0 +1,68 @@
+from datetime import date, timedelta
+
+import pytest
+
+from bot.checkup import examine
+from bot.sample import SAMPLE
+from bot.store.consent import Consent, Spool
+from bot.store.vault import open_vault
+from tests.support.servers import settings_from
+from tests.support.twilio import FakeTwilio
+from tests.support.worker import tracebot
+
+
+@pytest.fixture
+async def healthy(own_redis, tmp_path):
+    async with FakeTwilio.running() as twilio:
+        yield own_redis.environment | twilio.environment | {"TRACEBOT_DATA_DIR": str(tmp_path)}
+
+
+async def faults(environment, as_of=None):
+    findings = await examine(settings_from(environment), SAMPLE, date.today(), as_of, {})
+    return " | ".join(f"{f.grade} {f.text} {f.remedy}" for f in findings if f.grade != "ok")
+
+
+async def test_a_healthy_deployment_has_no_faults_and_is_not_tied_to_the_key_tried(healthy):
+    assert await faults(healthy) == ""
+    assert await faults(healthy | {"TRACEBOT_SECRET_KEY": "z" * 32}) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "says"),
+    [
+        ("appendonly", "no", "FAIL appendonly no"),
+        ("appendfsync", "everysec", "warn appendfsync everysec"),
+        ("maxmemory-policy", "allkeys-lru", "FAIL maxmemory-policy allkeys-lru"),
+    ],
+)
+async def test_a_redis_that_could_lose_opt_outs(healthy, own_redis, name, value, says):
+    own_redis.client.config_set(name, value)
+    assert (await faults(healthy)).startswith(says)
+
+
+async def test_a_hosted_redis_that_hides_its_settings(healthy, own_redis):
+    own_redis.client.execute_command("ACL SETUSER default -config")
+    assert (await faults(healthy)).startswith("warn does not show its appendonly")
+
+
+async def test_a_redis_that_is_down(healthy, own_redis):
+    with own_redis.killed():
+        assert "Start Redis" in await faults(healthy)
+
+
+async def test_a_wrong_token_old_data_and_a_waiting_spool_are_all_reported(healthy):
+    async with open_vault(settings_from(healthy)) as vault:
+        await Spool(vault).add("p", Consent(True, 1))
+    found = await faults(healthy | {"TWILIO_AUTH_TOKEN": "x"}, date.today() - timedelta(200))
+    assert "Twilio answered 401" in found
+    assert "1 consent changes wait" in found
+    assert "62 are over 180 days old" in found
+
+
+def test_the_command_fails_on_a_fault_and_spots_a_misspelt_setting(tmp_path):
+    run = tracebot(
+        "doctor", environment={"TRACEBOT_DATA_DIR": str(tmp_path), "TRACEBOT_DAYLY_CAP": "5"}
+    )
+    assert run.returncode == 1
+    assert "tracebot load" in run.stdout
+    assert "Did you mean TRACEBOT_DAILY_CAP?" in run.stdout
