@@ -1,166 +1,148 @@
-"""Whom a listing is limited to, and whom it only has something for."""
+"""Whom a sentence limits a listing to, and whom it only has something for."""
 
 import re
 from collections.abc import Iterator
 
-from retrieval.eligibility.claims import Ages, Claim, Welcome
+from retrieval.eligibility.claims import Limit, Note, Welcome
+from retrieval.eligibility.limits import GROUPS
 from retrieval.eligibility.polarity import Stance
-from retrieval.eligibility.rules import Fact, Finding, Group, Restriction
+from retrieval.eligibility.requirements import DOCUMENTS
+from retrieval.eligibility.rules import Group, Offer, Restriction
 from retrieval.eligibility.statement import Mention, Statement
 
 SENIOR_AGE = 50
-GROUPS = {group.value: group for group in Group} | {"families": Group.CHILDREN}
-FACTS = {"seniors": Fact.SENIORS, "students": Fact.STUDENTS}
-# Our words for a group, where the keeper's are too long for a text message.
-LABELS = {
-    "families": "families with children",
-    "children": "children or youth",
-    "tribal": "tribal members",
-    "clients": "its own clients",
-    "tenants": "its own residents",
-    "pregnant": "pregnant people",
-    "homeless": "homeless people",
-    "homebound": "homebound people",
-    "disabled": "disabled people",
-    "illness": "people with certain illnesses",
-    "benefits": "people on benefits",
-}
-_PURPOSE = re.compile(r"\b(?:for|to|para)\b(?: [\w-]+){0,3} $", re.I)
-_PEOPLE_WHO = re.compile(
-    r" (?:who|with|living|experiencing|that|age|over|\d|are|must|con|de)", re.I
+_EXTRAS = tuple(offer.value for offer in Offer if offer not in (Offer.MEALS, Offer.TEFAP))
+_LISTING = ("and", "or", "comma")
+_FOR = re.compile(r"\b(?:for|to|para)\b(?: [\w-]+){0,3} $", re.I)
+_QUALIFIER = re.compile(
+    r"\W*$|\s*[,(:–-]| (?:who|with|w/|of|at|in|from|enrolled|attending|grades?|k-|ages?|aged|and their"
+    r"|living|experiencing|that|over|con|del?|que|\d)",
+    re.I,
 )
+_UNIT = re.compile(r" ?(?:%|[.,]\d|(?!and|or|only|with|who|to|served|years)[a-z]{3})", re.I)
 
 
-def audience(statement: Statement) -> Iterator[Claim | Restriction | Ages | Welcome]:
-    mentions = [each for each in statement.about("who", "age") if _is_person(statement, each)]
-    named = [each for each in mentions if each.name != "public"]
-    for term in statement.terms:
-        if term.name == "senior_boxes":
-            yield Welcome(Group.SENIORS, statement.text)
-    if not named:
-        return
-    ages = next((_ages(statement, each) for each in named if each.term.family == "age"), None)
+def audience(statement: Statement) -> Iterator[Note]:
+    if statement.has("senior_boxes"):
+        yield Welcome(Group.SENIORS, statement.text)
+    if statement.has("private"):
+        yield Restriction("not open to the public")
+    people = _first_list_of_people(statement)
+    named = [each for each in people if each.name != "public"]
+    if not named or not set(DOCUMENTS).isdisjoint(_same_clause(statement, named[0])):
+        return  # "ID for each child"
+    ages = next((_ages(statement, e) for e in named if e.term.family == "age"), (None, None))
     groups = list(dict.fromkeys(each.name for each in named if each.term.family == "who"))
-    if ages and (ages.least or 0) >= SENIOR_AGE and not ages.most and "seniors" not in groups:
-        groups.insert(0, "seniors")
-    for name in groups:
-        if name in GROUPS:
-            yield Welcome(GROUPS[name], statement.quote(named[0]))
-    if not _is_limit(statement, mentions, named):
+    if (ages[0] or 0) >= SENIOR_AGE and not ages[1] and "seniors" not in groups:
+        groups.append("seniors")
+    yield from (Welcome(GROUPS[name], statement.text) for name in groups if name in GROUPS)
+    firm = any(each.exclusive for each in people)
+    if _is_aside(statement, named[0]) or not (firm or _is_audience(statement, people, named)):
         return
-    label = _label(groups, ages)
-    if statement.has("day", "time", "other_times"):
-        if any(each.exclusive for each in named):
-            yield Restriction(f"some hours {label}")
-        return
-    alternatives = len(groups) > 1 and _are_alternatives(statement, named)
-    if ages and not alternatives and "families" not in groups:
-        yield ages
-    facts = [] if alternatives else [FACTS[name] for name in groups if name in FACTS]
-    for fact in facts:
-        yield Claim(fact, Finding(True, statement.quote(named[0])))
-    others = [name for name in groups if name not in FACTS]
-    if others or not facts:
-        group = next((GROUPS[name] for name in others if name in GROUPS), None)
-        yield Restriction(statement.brief(named[0], label), None if alternatives else group)
+    if not statement.has("day", "time", "other_times") or _is_timetable(statement, named[0]):
+        between = statement.terms[named[0].at : named[-1].at]
+        either = len(groups) > 1 and any(term.name in _LISTING for term in between)
+        yield Limit(statement.text, tuple(groups), either, firm, *ages)
+    elif firm:
+        yield Restriction(f"some hours for {groups[0] if groups else 'some ages'} only")
 
 
-def _is_person(statement: Statement, mention: Mention) -> bool:
-    if mention.term.family == "age":
-        ages = _ages(statement, mention)
-        unit = re.match(r" ?(?:%|[.,]\d|[a-z]{3})", statement.text[mention.term.end :])
-        vague = mention.name in ("over", "under") and unit and not statement.has("who", "only")
-        return 0 < (ages.most or ages.least or 0) < 100 and not (
-            vague and unit and unit[0].strip()[0] in "%.,"
-        )
-    return mention.stance is not Stance.DENIED
+def _first_list_of_people(statement: Statement) -> list[Mention]:
+    """The first group named, with those that are listed or joined with it."""
+    runs: list[list[Mention]] = []
+    for mention in statement.about("who", "age"):
+        if mention.stance is Stance.DENIED or mention.name == "private":
+            continue
+        if mention.term.family == "age" and not _is_age(statement, mention):
+            continue
+        between = statement.terms[runs[-1][-1].at + 1 : mention.at + 1] if runs else []
+        close = all(term.gap <= 3 and term.name != "break" for term in between)
+        if between and close and not any(term.name in DOCUMENTS for term in between):
+            runs[-1].append(mention)
+        else:
+            runs.append([mention])
+    return next((run for run in runs if any(each.name != "public" for each in run)), [])
 
 
-def _is_limit(statement: Statement, mentions: list[Mention], named: list[Mention]) -> bool:
-    first = named[0]
-    if statement.has("senior_boxes", "side") or first.stance in (Stance.UNSURE, Stance.OPTIONAL):
-        return False
-    offers = [each for each in statement.about("offer") if each.at < first.at]
-    if (
-        offers
-        and not statement.has("food")
-        and offers[0].name not in ("meals", "tefap")
-        or (any(each.name == "delivery" for each in offers) and offers[0].term.start > 0)
-    ):
-        return False  # "diapers for children", "delivery for seniors only"
-    if (
-        any(each.exclusive for each in named)
-        or first.name in ("clients", "tenants")
-        and first.at == 0
-    ):
+def _same_clause(statement: Statement, mention: Mention) -> list[str]:
+    """The terms that lead up to a mention, unless it stands by itself: "ID required, 60+ only"."""
+    stops = ("comma", "break", "open", "and") if mention.exclusive else ()
+    return [t.name for t in statement.clause(mention, *stops) if t.start < mention.term.start]
+
+
+def _is_aside(statement: Statement, first: Mention) -> bool:
+    """Whether the group gets something extra, rather than everything."""
+    if statement.has("senior_boxes", "side", "holiday") or not first.affirmed:
         return True
-    if any(each.name == "public" and _is_listed(statement, each) for each in mentions):
-        return False  # "families, seniors and veterans"
-    if statement.has("also", "everyone") or any("available" in each.tails for each in named):
-        return False
-    documents = [
-        each
-        for each in statement.about("rule")
-        if each.at < first.at and each.name not in ("income", "resident", "territory", "lives")
-    ]
-    if documents:
-        return False  # "ID for each child"
-    if first.name == "staff":
-        return False
-    following = statement.terms[first.at + 1 : first.at + 2]
-    if (
-        following
-        and following[0].family in ("lead", "offer")
-        and not following[0].gap
-        and following[0].name != "limit"
-    ):
-        return False  # "children must come with an adult", "kids' clothing"
-    if "for" in first.leads or statement.before(first, _PURPOSE):
-        return True
-    return _heads(statement, first, named)
-
-
-def _heads(statement: Statement, first: Mention, named: list[Mention]) -> bool:
-    """A sentence that is little more than the group's name: "Seniors 60+", "Student Pantry"."""
-    if first.stance is Stance.DEMANDED and first.leads:
-        return True
-    opening = statement.text[: first.term.start].rpartition(",")[2]
-    rest = re.split("[,(]", statement.text[named[-1].term.end :])[0].split()
-    known = [t for t in statement.terms if t.start >= named[-1].term.end]
-    return len(opening.split()) <= 2 and (
-        not rest or bool(known) and known[0].gap <= 2 or rest[0] in ("of", "at", "who", "with")
+    return not set(_EXTRAS).isdisjoint(_same_clause(statement, first)) and (
+        statement.is_about_an_extra(first, *_EXTRAS)
     )
 
 
-def _is_listed(statement: Statement, public: Mention) -> bool:
-    """Whether a word like "families" is an item beside the groups, not "families who are..."."""
-    if _PEOPLE_WHO.match(statement.text, public.term.end):
+def _is_timetable(statement: Statement, first: Mention) -> bool:
+    """In "Seniors only, Mondays 9-11" the hours are the listing's, not one session's."""
+    following = statement.clause(first, "comma", "break")
+    return first.term.start == 0 and not any(term.name in ("day", "time") for term in following)
+
+
+def _is_audience(statement: Statement, people: list[Mention], named: list[Mention]) -> bool:
+    """With no "only": whether the sentence is there to say whom the listing is for."""
+    first, last = named[0], people[-1]
+    if statement.has("also", "priority") or any("available" in each.tails for each in named):
+        return False
+    if any(each.name == "public" and _is_list_item(statement, each) for each in people):
+        return False  # "families, seniors and veterans"
+    if statement.has("everyone") and not _narrows_everyone(statement, first):
+        return False
+    if first.name in ("staff", "clients") and "for" not in first.leads:
+        return False
+    following = statement.terms[last.at + 1 : last.at + 2]
+    titled = [term.name for term in following] == ["food"] and len(statement.text.split()) <= 4
+    if not (titled or statement.followed(last.term, _QUALIFIER) or statement.has("everyone")):
+        return any(term.family == "rule" and not term.gap for term in following)
+    if "for" in people[0].leads or statement.has("everyone"):
+        return True
+    if statement.is_prose:
+        return False
+    opening = statement.text[: people[0].term.start].rpartition(",")[2]
+    heads = len(opening.split()) <= 3 and not statement.names_before(people[0])[-1:] == ["must"]
+    return heads or statement.preceded(people[0].term, _FOR)
+
+
+def _narrows_everyone(statement: Statement, first: Mention) -> bool:
+    return statement.names_before(first)[-1:] == ["everyone"]
+
+
+def _is_list_item(statement: Statement, public: Mention) -> bool:
+    """Whether "families" is an item beside the groups, not "families who are homeless"."""
+    before = statement.text[: public.term.start].lower()
+    if before.endswith(("their ", "sus ")) or re.match(
+        r" (?:who|with|exp|age|over|\d)", statement.text[public.term.end :]
+    ):
         return False
     beside = statement.terms[max(public.at - 1, 0) : public.at + 2]
-    return any(term.name in ("and", "or", "comma") for term in beside)
+    return any(term.name in _LISTING for term in beside)
 
 
-def _are_alternatives(statement: Statement, named: list[Mention]) -> bool:
-    between = statement.terms[named[0].at : named[-1].at]
-    return any(term.name in ("and", "or", "comma") for term in between)
+def _is_age(statement: Statement, mention: Mention) -> bool:
+    least, most = _ages(statement, mention)
+    bare = (
+        statement.words(mention.term)[-1] in "0123456789+" and "age" not in statement.text.lower()
+    )
+    counts_things = bare and statement.followed(mention.term, _UNIT)
+    beside_group = any(abs(each.at - mention.at) == 1 for each in statement.about("who"))
+    return 0 < (most or least or 0) < 100 and (
+        not counts_things or beside_group and mention.term.gap == 0 and mention.at > 0
+    )
 
 
-def _ages(statement: Statement, mention: Mention) -> Ages:
+def _ages(statement: Statement, mention: Mention) -> tuple[int | None, int | None]:
     numbers = [int(n) for n in re.findall(r"[0-9]{1,4}", statement.words(mention.term))] or [0]
     match mention.name:
         case "from" | "over":
-            return Ages(numbers[0], None)
+            return numbers[0], None
         case "upto":
-            return Ages(None, numbers[0])
+            return None, numbers[0]
         case "under":
-            return Ages(None, numbers[0] - 1)
-    return Ages(min(numbers), max(numbers))
-
-
-def _label(groups: list[str], ages: Ages | None) -> str:
-    if ages and len(groups) <= 1 and set(groups) <= {"children", "seniors"}:
-        if ages.least and ages.most:
-            return f"ages {ages.least}-{ages.most} only"
-        return f"ages {ages.least}+ only" if ages.least else f"ages {ages.most} and under only"
-    label = " or ".join(LABELS.get(name, name) for name in groups) + " only"
-    return label if len(label) <= 34 else "certain groups only"
+            return None, numbers[0] - 1
+    return min(numbers), max(numbers)

@@ -1,10 +1,11 @@
-"""What one sentence says about one fact, before the sentences are weighed against each other."""
+"""What one sentence says, before the sentences are weighed against each other."""
 
+from datetime import date
 from enum import IntEnum
 
 from msgspec import Struct
 
-from retrieval.eligibility.rules import Area, Fact, Finding, Group, Offer
+from retrieval.eligibility.rules import Area, Closure, Fact, Finding, Group, Offer, Restriction
 
 
 class Weight(IntEnum):
@@ -17,14 +18,37 @@ class Claim(Struct, frozen=True):
     about: Fact | Offer
     finding: Finding
     weight: Weight = Weight.STATED
-    detail: Area | str | None = None
+    photo: bool = False
+    area: Area | None = None
 
 
-class Ages(Struct, frozen=True):
-    least: int | None
-    most: int | None
+class Limit(Struct, frozen=True):
+    """The people whom a sentence says that the listing is for."""
+
+    quote: str
+    groups: tuple[str, ...]  # the vocabulary's names
+    either: bool  # belonging to any one of the groups is enough
+    firm: bool  # "seniors only", as against "serves seniors"
+    min_age: int | None = None
+    max_age: int | None = None
+
+
+class OpenToAll(Struct, frozen=True):
+    pass
 
 
 class Welcome(Struct, frozen=True):
     group: Group
     quote: str
+
+
+class Frequency(Struct, frozen=True):
+    words: str
+
+
+class Reopening(Struct, frozen=True):
+    quote: str
+    day: date
+
+
+Note = Claim | Limit | OpenToAll | Welcome | Frequency | Reopening | Restriction | Closure

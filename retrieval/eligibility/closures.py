@@ -1,149 +1,118 @@
 """Closures and statuses stated in notes. What recurs ("closed Mondays") belongs to the hours."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from msgspec import Struct
-
+from retrieval.eligibility.claims import Note, Reopening
+from retrieval.eligibility.dates import Days, find_days
 from retrieval.eligibility.polarity import Stance
 from retrieval.eligibility.rules import Closure
 from retrieval.eligibility.statement import Mention, Statement
 
 DAY = timedelta(days=1)
-LOOK_BACK = timedelta(days=120)  # a date with no year is the first such day after this long ago
-_MONTHS = (
-    "jan(?:uary)?|enero", "feb(?:ruary|rero)?", "mar(?:ch|zo)?", "apr(?:il)?|abril", "mayo?",
-    "june?|junio", "july?|julio", "aug(?:ust)?|agosto", "sep(?:t|tember|tiembre)?",
-    "oct(?:ober|ubre)?", "nov(?:ember|iembre)?", "dec(?:ember)?|diciembre",
-)  # fmt: skip
-_SEASONS = {"spring": (3, 5), "summer": (6, 8), "fall": (9, 11), "winter": (12, 2)}
-_MONTH = "|".join(_MONTHS)
-_DATE = re.compile(
-    rf"""\b(?: (?P<iso>20\d\d-\d\d-\d\d)
-    | (?P<m>\d\d?)/(?P<d>\d\d?)(?:/(?P<y>(?:20)?\d\d))?
-    | (?:(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:de|of)\ )?(?P<month>{_MONTH})\b\.?
-      (?:\ ?(?P<day>\d\d?)(?:st|nd|rd|th)?\b
-        (?:\ ?(?P<link>[-–&]|to|and|through|thru)\ ?(?P<to_day>\d\d?)(?:st|nd|rd|th)?\b(?![:/]|\ ?[ap]m))?)?
-      (?:\ ?,?\ (?:de\ )?(?P<year>20\d\d))?
-    | (?P<season>{"|".join(_SEASONS)})(?!\ break) )(?!\w)""",
-    re.I | re.X,
+_OTHER_SUBJECTS = ("premises", "side", "walk_in", "appointment")
+# What may stand between a word such as "until" and its date.
+_LINKS = (
+    r"(?:\W*(?:on|the|el|in|of|and|y|our|doors|mid|early|late|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b)*"
+    r"\W*$"
 )
-_WEEKDAY = r"(?:\W*(?:on|the|el|in|of|mid|early|late|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b)*\W*$"
-_UNTIL = re.compile(rf"\b(?:until|till?|hasta|re-?open\w*|resum\w+|reabr\w+|back){_WEEKDAY}", re.I)
-_THROUGH = re.compile(rf"(?:\b(?:through|thru|to|al)\b|[-–]){_WEEKDAY}", re.I)
-_SINCE = re.compile(rf"\b(?:as of|since|effective|starting|beginning|after|desde){_WEEKDAY}", re.I)
-_PART_OF_MONTH = re.compile(r"\b(?:first|second|third|fourth|last|[1-5](?:st|nd|rd|th)) \w", re.I)
-_JUST_CLOSED = re.compile(
-    r"\W*(?:(?:this|the|our|food|pantry|site|location|program|status|is|we|are)\W+)*\w+\W*", re.I
+_LISTED = re.compile(_LINKS, re.I)
+_UNTIL = re.compile(rf"\b(?:until|till?|hasta|re-?open\w*|resum\w+|reabr\w+|back){_LINKS}", re.I)
+_THROUGH = re.compile(rf"\b(?:through|thru){_LINKS}", re.I)
+_TO = re.compile(rf"\W*(?:[-–]|to\b|al\b){_LINKS}", re.I)
+_SINCE = re.compile(rf"\b(?:as of|since|effective|starting|beginning|after|desde){_LINKS}", re.I)
+_NOT_THESE_DAYS = re.compile(
+    r"\b(?:first|second|third|fourth|last|[1-5](?:st|nd|rd|th)|open|next|except|\w+days)\b", re.I
 )
 
 
-class _Span(Struct, frozen=True):
-    first: date
-    last: date
-    preface: str  # the words between it and the date before
-
-
-def closures(statement: Statement, today: date) -> Iterator[Closure]:
-    mention = next(statement.about("status"), None)
-    if not mention or not _is_about_the_pantry(statement, mention):
+def closures(statement: Statement, today: date) -> Iterator[Note]:
+    mention = next((m for m in statement.about("status") if _is_the_listing(statement, m)), None)
+    if not mention:
         return
-    quote = statement.quote(mention)
-    spans = list(_spans(statement.text, today))
-    lasting = mention.name in ("stopped", "full") or statement.has("lasting")
+    quote = statement.text
+    days = find_days(quote, today)
+    later = [each for each in days if each.start >= mention.term.end]
     if mention.name == "reopens":
-        if spans and _UNTIL.search(spans[0].preface):
-            yield Closure(quote, last=spans[0].first - DAY)
-    elif spans:
-        yield from _dated(quote, spans, lasting)
+        if later and _UNTIL.search(quote[: later[0].start]):
+            yield Reopening(quote, later[0].first)
+    elif dated := _dated(statement, mention, later, today):
+        yield from dated
     elif (
-        lasting
-        and not statement.has("day", "time", "side")
-        or _JUST_CLOSED.fullmatch(statement.text)
+        mention.name == "closed"
+        and days
+        and _LISTED.match(quote[days[-1].end : mention.term.start])
+        and not later
     ):
+        yield Closure(quote, days[-1].first, days[-1].last)  # "12/24: closed"
+    elif _is_open_ended(statement, mention):
         yield Closure(quote)
 
 
-def _is_about_the_pantry(statement: Statement, mention: Mention) -> bool:
-    if statement.has("if", "chance") or mention.stance is Stance.DENIED and mention.name != "full":
+def _is_the_listing(statement: Statement, mention: Mention) -> bool:
+    """Whether it is the listing that is closed, and not its office or its clothing room."""
+    if mention.stance in (Stance.DENIED, Stance.UNSURE) and not mention.tails:
         return False
-    subjects = [
-        t
-        for t in statement.terms[: mention.at]
-        if t.family == "offer"
-        or t.name in ("premises", "side", "food", "walk_in", "appointment", "registration")
-    ]
-    return not subjects or any(term.name == "food" for term in subjects)
+    if mention.name == "full":
+        return not statement.is_about_an_extra(mention, "delivery", "side", "senior_boxes")
+    subjects = [t for t in statement.clause(mention, "break") if t.start < mention.term.start]
+    names = [term.name for term in subjects if term.family != "join"]
+    part = any(term.family == "offer" or term.name in _OTHER_SUBJECTS for term in subjects)
+    if part:
+        return "food" in names and "delivery" not in names
+    bare = len(statement.text.split()) <= 4 and mention.term.gap <= 1
+    return mention.name != "halted" or bare or "food" in names or "venue" in names
 
 
-def _dated(quote: str, spans: list[_Span], lasting: bool) -> Iterator[Closure]:
-    found: list[Closure] = []
-    for span in spans:
-        if _UNTIL.search(span.preface):
-            first = found.pop().first if found else None
-            found.append(Closure(quote, first, span.first - DAY))
-        elif _THROUGH.search(span.preface) and (found or re.search("thr", span.preface, re.I)):
-            first = found.pop().first if found else None
-            if first and first > span.last:  # "December to March", read in March
-                first = date(
-                    first.year - 1,
-                    first.month,
-                    min(first.day, monthrange(first.year - 1, first.month)[1]),
-                )
-            found.append(Closure(quote, first, span.last))
-        elif (
-            _SINCE.search(span.preface)
-            or lasting
-            and len(spans) == 1
-            and re.search("perman|notice|no longer", quote, re.I)
-        ):
-            found.append(Closure(quote, span.first))
-        elif re.search(r"\b(?:open|next)\b(?<!not open)(?<!be open)", span.preface, re.I):
-            break
-        elif span.first == span.last or not _PART_OF_MONTH.search(span.preface):
-            found.append(Closure(quote, span.first, span.last))
-    return iter(found)
+def _is_open_ended(statement: Statement, mention: Mention) -> bool:
+    clause = {term.name for term in statement.clause(mention, "comma", "break", "open")}
+    if not clause.isdisjoint(("day", "time", "holiday", "chance", "if")):
+        return "further notice" in statement.text.lower() and "day" not in clause
+    if mention.name != "closed" or statement.has("lasting"):
+        return True
+    alone = not statement.text[mention.term.end :].strip(" .!)") and mention.term.gap <= 2
+    return alone and statement.names <= {"closed", "food", "venue", "open", "close"}
 
 
-def _spans(text: str, today: date) -> Iterator[_Span]:
-    previous = 0
-    for found in _DATE.finditer(text):
-        preface = text[max(previous, found.start() - 60) : found.start()]
-        previous = found.end()
-        if found[0] == "may":
-            continue
-        try:
-            first, last = _days(found, today)
-        except ValueError:  # "24/7", "February 30"
-            continue
-        if found["link"] in ("&", "and"):
-            yield _Span(first, first, preface)
-            yield _Span(last, last, "")
+def _dated(statement: Statement, mention: Mention, days: list[Days], today: date) -> list[Closure]:
+    """Follow the chain of dates that hangs on the word "closed"."""
+    quote, found, position = statement.text, list[Closure](), mention.term.end
+    for each in days:
+        link, position = quote[position : each.start], each.end
+        if _UNTIL.search(link):
+            found.append(_extended(quote, found, each.first - DAY))
+        elif _THROUGH.search(link) or (found and _TO.match(link)):
+            found.append(_extended(quote, found, each.last))
+        elif not found and (_SINCE.search(link) or _is_for_good(statement)):
+            found.append(Closure(quote, each.first))
+        elif _LISTED.match(link) if found else not _NOT_THESE_DAYS.search(link):
+            found.append(Closure(quote, each.first, each.last))
         else:
-            yield _Span(first, last, preface)
+            break
+    whole_months = not re.search(r"\d", quote)
+    return [_next_time(each, today) if whole_months else each for each in found]
 
 
-def _days(found: re.Match[str], today: date) -> tuple[date, date]:
-    if found["iso"]:
-        return (day := date.fromisoformat(found["iso"])), day
-    if found["season"]:
-        month, last_month = _SEASONS[found["season"].lower()]
-    elif found["m"]:
-        month = last_month = int(found["m"])
-    else:
-        month = last_month = next(
-            n for n, name in enumerate(_MONTHS, 1) if re.fullmatch(name, found["month"], re.I)
-        )
-    day_text = found["d"] or found["day"] or found["day_first"]
+def _is_for_good(statement: Statement) -> bool:
+    return bool(re.search("perman|notice|no longer|for good|indefin", statement.text, re.I))
 
-    def in_year(year: int) -> tuple[date, date]:
-        last_year = year + (last_month < month)
-        last_day = int(found["to_day"] or day_text or monthrange(last_year, last_month)[1])
-        return date(year, month, int(day_text or 1)), date(last_year, last_month, last_day)
 
-    if year := found["y"] or found["year"]:
-        return in_year(2000 + int(year) % 100)
-    years = (today.year - 1, today.year, today.year + 1)
-    return next(days for year in years if (days := in_year(year))[1] >= today - LOOK_BACK)
+def _extended(quote: str, found: list[Closure], last: date) -> Closure:
+    """The closure that the last date began, ended; with no year, within a year of its start."""
+    first = found.pop().first if found else None
+    if first and first > last:
+        first = _years_on(first, -1)
+    return Closure(quote, first, last)
+
+
+def _next_time(closure: Closure, today: date) -> Closure:
+    """ "Closed in August" comes round again, so once it is past it means the next one."""
+    if closure.first and closure.last and closure.last < today:
+        last = _years_on(closure.last + DAY, 1) - DAY
+        return Closure(closure.quote, _years_on(closure.first, 1), last)
+    return closure
+
+
+def _years_on(day: date, years: int) -> date:
+    return (day - DAY * ((day.month, day.day) == (2, 29))).replace(year=day.year + years)

@@ -2,26 +2,35 @@
 
 from collections.abc import Iterator
 
-from retrieval.eligibility.claims import Claim
+from retrieval.eligibility.claims import Claim, Note
 from retrieval.eligibility.polarity import Stance
 from retrieval.eligibility.rules import Finding, Offer, Restriction
 from retrieval.eligibility.statement import Statement
 
-NOT_FOOD = (Offer.HYGIENE, Offer.CLOTHING, Offer.DIAPERS, Offer.PET_FOOD)
+# "Diapers only" or "delivery only": someone who walks in for food would leave with none.
+WARNINGS = {
+    Offer.HYGIENE: "hygiene items only",
+    Offer.CLOTHING: "clothing only",
+    Offer.DIAPERS: "diapers only",
+    Offer.PET_FOOD: "pet food only",
+    Offer.DELIVERY: "delivery only",
+    Offer.DRIVE_THROUGH: "drive-through only",
+}
 
 
-def offers(statement: Statement) -> Iterator[Claim | Restriction]:
+def offers(statement: Statement) -> Iterator[Note]:
     for term in statement.terms:
         if term.family == "lack":
             yield Claim(Offer(term.name), Finding(False, statement.text))
     for mention in statement.about("offer"):
-        offer = Offer(mention.name)
-        following = statement.terms[mention.at + 1 : mention.at + 2]
-        halted = any(term.name == "stopped" and term.gap <= 3 for term in following)
-        if mention.stance is Stance.DENIED and "required" in mention.tails or "if" in mention.leads:
+        if mention.leads & {"if", "doubt"} or {"required", "waived"} <= mention.tails:
             continue
-        value = mention.stance is not Stance.DENIED and not halted
-        yield Claim(offer, Finding(value, statement.quote(mention)))
-        alone = len(statement.mentions) == 1 and not statement.has("day", "time", "often", "food")
-        if "only" in mention.tails and alone and offer in (*NOT_FOOD, Offer.DELIVERY):
-            yield Restriction(statement.brief(mention, f"{offer.replace('_', ' ')} only"))
+        following = statement.terms[mention.at + 1 : mention.at + 3]
+        halted = any(term.name in ("stopped", "halted") and term.gap <= 3 for term in following)
+        offer, value = Offer(mention.name), mention.stance is not Stance.DENIED and not halted
+        yield Claim(offer, Finding(value, statement.text))
+        alone = len(statement.mentions) == 1 and not statement.has(
+            "day", "time", "frequency", "food"
+        )
+        if mention.exclusive and alone and offer in WARNINGS:
+            yield Restriction(WARNINGS[offer])

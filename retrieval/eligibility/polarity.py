@@ -24,7 +24,7 @@ class Stance(Enum):
 
 
 def stance_of(leads: set[str], tails: set[str]) -> Stance:
-    if "if" in leads:
+    if leads & {"if", "doubt"}:
         return Stance.UNSURE
     if "without" in leads and leads & {"no", "never"}:  # "we cannot serve you without ID"
         return Stance.DEMANDED

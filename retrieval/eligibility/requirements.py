@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from retrieval.eligibility.claims import Claim, Weight
+from retrieval.eligibility.claims import Claim, Frequency, Note, Weight
 from retrieval.eligibility.polarity import Stance
 from retrieval.eligibility.rules import Fact, Finding, Restriction
 from retrieval.eligibility.statement import Mention, Statement
@@ -12,136 +13,152 @@ FACTS = {
     "id": Fact.ID,
     "photo_id": Fact.ID,
     "proof_of_address": Fact.PROOF_OF_ADDRESS,
+    "proof_of": Fact.PROOF_OF_ADDRESS,  # with a place inside: "proof of Ames address"
     "bill": Fact.PROOF_OF_ADDRESS,
     "income": Fact.INCOME,
     "bare_income": Fact.INCOME,
     "proof_of_income": Fact.INCOME,
     "appointment": Fact.APPOINTMENT,
+    "booking": Fact.APPOINTMENT,
+    "call_ahead": Fact.APPOINTMENT,
     "referral": Fact.REFERRAL,
     "voucher": Fact.REFERRAL,
 }
+DOCUMENTS = ("id", "photo_id", "proof_of_address", "proof_of_income", "bill")
 # What a denial of everything at once ("no paperwork", "no requirements") is taken to deny.
 BLANKETS = {
     "paperwork": (Fact.ID, Fact.PROOF_OF_ADDRESS),
     "conditions": (Fact.ID, Fact.PROOF_OF_ADDRESS, Fact.RESIDENCY, Fact.INCOME, Fact.REFERRAL),
 }
+ADDRESS_FOLLOWS = re.compile(r"[^,;(]*\b(?:address|residen)", re.I)
 _ALTERNATIVE = re.compile(
     r"(?:\b(?:or|and|also|o)|[&+])\W{1,3}(?:(?:open|available|call|by|for|an?|con|por) ){0,3}$",
     re.I,
 )
-_MEANS = re.compile(r"\b(?:by|with|w/|via|through|for|have|get|obtain|con|por)\b[^,]{0,30}$", re.I)
-_QUALIFIED = re.compile(r"\b(?!(?:no|any|other|specific|special|are|have|sin|hay)\b)\w+ $", re.I)
+_BY = re.compile(r"\b(?:by|con|por) $", re.I)
+_MEANS = re.compile(r"\b(?:by|with|via|through|for|have|get|obtain|con|por)\b[^,]{0,30}$", re.I)
+_AGENT = re.compile(r" (?:by|from|through|por|de)\b", re.I)
+_NARROWED = re.compile(r" (?:on|of|about|regarding|as to|de)\b", re.I)
 
 
-def requirements(statement: Statement) -> Iterator[Claim | Restriction]:
+def requirements(statement: Statement) -> Iterator[Note]:
     mentions = list(statement.about("rule"))
-    choice = _choice_of_documents(statement, mentions)
-    if choice:
+    either = _choice_of_documents(statement, mentions)
+    if either:
         yield Restriction("ID or proof of address")
     for mention in mentions:
-        name, stance = mention.name, mention.stance
-        quote = statement.quote(mention)
-        if name in FACTS and mention not in choice:
-            value = _is_required(statement, mention)
-            if value is not None:
-                detail = "photo" if name == "photo_id" else None
-                yield Claim(FACTS[name], Finding(value, quote), _weight(mention, value), detail)
-        elif name == "proof_of" and _is_proof_of_address(statement, mention):
-            yield Claim(Fact.PROOF_OF_ADDRESS, Finding(stance is not Stance.DENIED, quote))
-        elif name == "call_ahead" and stance is Stance.DEMANDED:
-            yield Claim(Fact.APPOINTMENT, Finding(True, quote))
-        elif name == "walk_in" and stance is not Stance.UNSURE and "helps" not in mention.leads:
-            weight = Weight.IMPLIED if stance is Stance.DENIED else Weight.DEMANDED
-            yield Claim(Fact.APPOINTMENT, Finding(stance is Stance.DENIED, quote), weight)
-        elif name == "registration" and stance is Stance.DEMANDED:
-            yield Restriction(statement.brief(mention, "must register"))
-        elif name in BLANKETS and stance is Stance.DENIED and _is_blanket(statement, mention):
+        name, denied = mention.name, mention.stance is Stance.DENIED
+        if name in FACTS and mention not in either:
+            if (value := _is_required(statement, mention)) is not None:
+                finding = Finding(value, statement.text)
+                yield Claim(FACTS[name], finding, _weight(mention, value), name == "photo_id")
+            elif name == "appointment" and mention.demanded:
+                yield Restriction("some hours by appointment")
+        elif name in ("walk_in", "first_come") and mention.stance is not Stance.UNSURE:
+            firm = name == "walk_in" and not denied
+            weight = Weight.DEMANDED if firm else Weight.IMPLIED
+            yield Claim(Fact.APPOINTMENT, Finding(denied, statement.text), weight)
+        elif name == "registration" and mention.demanded:
+            if mention.term.gap <= 2 or "required" in mention.tails:
+                yield Restriction("must register")
+        elif name in BLANKETS and denied and _is_blanket(statement, mention):
             for fact in BLANKETS[name]:
-                yield Claim(fact, Finding(False, quote), Weight.IMPLIED)
+                yield Claim(fact, Finding(False, statement.text), Weight.IMPLIED)
+
+
+def frequency(statement: Statement) -> Iterator[Note]:
+    """How often one may come, which is not how often the doors open."""
+    if not statement.has("runs"):
+        often = (term for term in statement.terms if term.family == "often")
+        yield from (Frequency(statement.words(term).lower()) for term in often)
 
 
 def _is_required(statement: Statement, mention: Mention) -> bool | None:
-    name, stance = mention.name, mention.stance
-    if stance in (Stance.DENIED, Stance.OPTIONAL):
-        return None if name == "voucher" else False
-    if stance is Stance.UNSURE or _is_example(statement, mention):
+    name = mention.name
+    if name == "proof_of" and not statement.followed(mention.term, ADDRESS_FOLLOWS):
         return None
-    if name == "appointment":
+    if name == "call_ahead" or (name == "voucher" and not mention.affirmed):
+        return mention.demanded or None
+    if mention.stance in (Stance.DENIED, Stance.OPTIONAL):
+        return False
+    if name in DOCUMENTS and statement.has("lenient"):
+        return False
+    if mention.stance is Stance.UNSURE or _is_example(statement, mention):
+        return None
+    if FACTS[name] is Fact.APPOINTMENT:
         return _needs_appointment(statement, mention)
-    if stance is Stance.DEMANDED:
+    return mention.demanded or _is_listed(statement, mention) or None
+
+
+def _is_listed(statement: Statement, mention: Mention) -> bool:
+    """Whether something named with no verb is a requirement, as in "Photo ID, utility bill"."""
+    if mention.name == "income":
         return True
-    if mention.leads & {"helps"} and name != "income" or "available" in mention.tails:
-        return None
-    # Named with no verb, a document is an item in a list of what to bring. Other words need more.
-    if name == "referral":
-        return statement.before(mention, _MEANS) or _stands_alone(statement, mention)
-    if name == "bare_income":
-        return statement.has("proof_of_address", "proof_of", "id", "photo_id", "under") or None
-    if name == "bill":
-        return statement.has("id", "photo_id") or _stands_alone(statement, mention)
+    if "helps" in mention.leads or "available" in mention.tails:
+        return False
+    among_documents = any(each.name in DOCUMENTS for each in statement.mentions if each != mention)
+    match mention.name:
+        case "referral":
+            plural = statement.words(mention.term).endswith("s")
+            bare = not plural and mention.term.gap <= 2 and not statement.is_prose
+            means = not plural and statement.preceded(mention.term, _MEANS)
+            return bare or means or statement.followed(mention.term, _AGENT)
+        case "bare_income":
+            return among_documents or statement.has("proof_of", "under", "upto")
+        case "id" | "bill":
+            return among_documents or not statement.is_prose
     return True
 
 
 def _needs_appointment(statement: Statement, mention: Mention) -> bool | None:
-    if statement.before(mention, _ALTERNATIVE) and not statement.has("id", "photo_id", "referral"):
-        return True if "required" in mention.tails else None
-    if statement.has("other_times"):
+    if statement.has("other_times") or statement.is_about_an_extra(mention, "delivery"):
         return None
-    if mention.stance is Stance.DEMANDED:
+    if "required" in mention.tails or "must" in mention.leads:
         return True
-    if "available" in mention.tails or "also" in mention.leads:
+    if statement.preceded(mention.term, _ALTERNATIVE) and statement.has("day", "time", "walk_in"):
         return None
-    some_days = statement.has("day") and not statement.has("time") and "call" not in statement.text
-    return None if some_days else True
+    if "also" in mention.leads or "available" in mention.tails:
+        return None
+    if statement.text.lstrip("(").lower().startswith(("or ", "and ")):
+        return None
+    clause = {term.name for term in statement.clause(mention, "comma", "break")}
+    if "day" in clause and "time" not in clause and statement.preceded(mention.term, _BY):
+        # "Saturdays by appointment" leaves the other days open.
+        return (mention.demanded and not statement.has("time")) or None
+    return True
 
 
 def _weight(mention: Mention, value: bool) -> Weight:
     if value:
-        return Weight.DEMANDED if mention.stance is Stance.DEMANDED else Weight.STATED
+        return Weight.DEMANDED if mention.demanded else Weight.STATED
     # Waiving one way of proving a thing does not waive the thing.
     partial = mention.name in ("photo_id", "bill", "proof_of_income")
     return Weight.IMPLIED if partial else Weight.DEMANDED
 
 
-def _stands_alone(statement: Statement, mention: Mention) -> bool | None:
-    singular = not statement.words(mention.term).endswith("s")
-    return (singular and mention.term.gap <= 2 and len(statement.text) <= 80) or None
-
-
 def _is_example(statement: Statement, mention: Mention) -> bool:
     """An ID among the ways to prove an address: "proof of address (mail, license)"."""
-    if FACTS[mention.name] is not Fact.ID:
-        return False
-    earlier = [term.name for term in statement.terms[: mention.at]]
-    if "proof_of_address" not in earlier:
+    earlier = statement.names_before(mention)
+    if FACTS[mention.name] is not Fact.ID or "proof_of_address" not in earlier:
         return False
     since = earlier[earlier.index("proof_of_address") :]
     listed = "example" in since or since.count("open") > since.count("close")
-    start, end = statement.clause(mention)
-    return listed and not any(t.name == "and" and start <= t.start < end for t in statement.terms)
+    return listed and all(term.name != "and" for term in statement.clause(mention, "open", "close"))
 
 
 def _choice_of_documents(statement: Statement, mentions: list[Mention]) -> list[Mention]:
     """In "ID or a utility bill" neither one is required by itself."""
-    for one, other in zip(mentions, mentions[1:], strict=False):
+    for one, other in pairwise(mentions):
         kinds = {FACTS.get(one.name), FACTS.get(other.name)}
         between = [term.name for term in statement.terms[one.at + 1 : other.at]]
-        asked = one.stance in (Stance.DEMANDED, Stance.MENTIONED)
-        if kinds == {Fact.ID, Fact.PROOF_OF_ADDRESS} and between == ["or"] and asked:
-            return [each for each in (one, other) if each.name != "proof_of_address"]
+        if kinds == {Fact.ID, Fact.PROOF_OF_ADDRESS} and between == ["or"] and one.affirmed:
+            same_purpose = other.name == "proof_of_address" and other.term.gap  # "or other proof"
+            return [one] if same_purpose else [one, other]
     return []
 
 
-def _is_proof_of_address(statement: Statement, mention: Mention) -> bool:
-    """With a place in the middle: "proof of Jackson County address"."""
-    following = statement.text[mention.term.end : mention.term.end + 45]
-    return bool(re.match(r"[^,;(]*\b(?:address|residen)", following, re.I))
-
-
 def _is_blanket(statement: Statement, mention: Mention) -> bool:
-    """ "No requirements" is about everything; "no age requirements" is not."""
-    return (
-        mention.name == "paperwork"
-        and not statement.has("bare_income")
-        or (not statement.before(mention, _QUALIFIED))
-    )
+    """Whether a denial is of everything: "no requirements", but not "no age requirements"."""
+    after_topic = any(each.at == mention.at - 1 for each in statement.mentions)
+    after_adjective = mention.term.gap > 0 and "never" not in mention.leads
+    return not (after_topic or after_adjective or statement.followed(mention.term, _NARROWED))

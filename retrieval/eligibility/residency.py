@@ -1,183 +1,143 @@
-"""Where a person must live."""
+"""Whether a person must live somewhere, and which words say where."""
 
 import re
 from collections.abc import Iterator
 
-from retrieval.eligibility.claims import Claim, Weight
+from retrieval.eligibility.areas import is_zip_list, names_a_place, read_area
+from retrieval.eligibility.claims import Claim, Note, OpenToAll, Weight
 from retrieval.eligibility.polarity import Stance
-from retrieval.eligibility.rules import Area, Fact, Finding
+from retrieval.eligibility.requirements import ADDRESS_FOLLOWS
+from retrieval.eligibility.rules import Fact, Finding
 from retrieval.eligibility.statement import Mention, Statement
-from retrieval.places.states import STATES
+from retrieval.eligibility.terms import Term
 
-UNNAMED = Area(complete=False)
-_COUNTY = r"(?:county|co\b\.?|cty\b\.?|parish)"
-_COUNTIES = re.compile(r"\b(?:counties|parishes|condados)\b", re.I)
-_NAMED_COUNTY = re.compile(
-    rf"condados? de (.+)|county of (.+)|(.+?) (?:counties|parishes|{_COUNTY})$", re.I
-)
-_ZIPS = re.compile(r"(?<![\d$-])(\d{5})((?:-\d{3}\b)*)(?!\d)")
-_SEPARATOR = re.compile(r"[,/&()]|\b(?:and|or|y|o)\b", re.I)
-_FILLER = re.compile(
-    r"""\b(?:must|be|an?|any|all|anyone|the|of|in|inside|within|only|for|to|is|are|have|has|show|open
-    |serves?|serving|available|provide|proof|clients?|residents?|residency|residence|address(?:es)?
-    |lives?|living|resides?|residing|required|current|following|these|zips?|zipcodes?|codes?|people
-    |families|individuals|households|those|who|we|you|limited|restricted|(?:city|towns?|cities|village)(?=\ of)
-    |limits|del?|el|los|la\b(?=\ ciudad)|ciudad|en|solo|para|residentes?|debe|vivir)\b|[:.!"]""",
-    re.I | re.X,
-)
-# A name that holds one of these is no town or whole county.
-_NOT_A_TOWN = re.compile(
-    r"""\b(?:school|district|[ui]sd|area|areas|township|townships|twp|ward|boundar\w+|surrounding|nearby
-    |neighbou?r\w+|communit\w+|rural|local|greater|metro|half|part|parts|portions?|region|side|state
-    |(?:north|south|east|west)(?:ern|east|west|eastern|western)|central|street|ave|avenue|blvd|road|rd
-    |miles?|apartments?|housing|towers?|our|this|service|county|city\ limits|us|usa|nyc)\b|\d""",
-    re.I | re.X,
-)
-_PROPER_NAME = re.compile(r"(?:[A-ZÁ-Ú][\w'’-]*(?: (?:de|du|la|on))? ?){1,4}")
-_PLACE_FOLLOWS = re.compile(r" ?\(?(?:in|inside|within|en|for (?=[A-Z]))\b")
-_STATE_NAMES = {name.lower() for pair in STATES.items() for name in pair}
+PLACE_TOPICS = ("resident", "lives", "territory", "zip")
+# The name of an area runs on through these terms and ends at any other.
+_WITHIN_PLACE = {*PLACE_TOPICS, "comma", "and", "or", "open", "close", "public", "campus"}
 _PLACE_ENDS = re.compile(
-    r"\b(?:to (?:receive|get|be|use|qualify)|for (?:food|assistance|help|services)|can|may|who|with"
-    r"|(?:is|are) eligible|dated|separate|in need|every|once)\b",
-    re.I,
+    r"\b(?:to (?:receive|get|be|use|qualify)|for|can|may|will|who(?! live| reside)|with|dated|at"
+    r"|(?:is|are) (?!in\b)|in need|in order|every|on|by)\b"
 )
-_EXCEPTION = re.compile(r"\b(?:except|excluding|outside|between|or work|other)\b", re.I)
+_IN = r"(?:in|inside|within|of|from|throughout|en|del?)\b"
+_IN_PLACE = re.compile(rf" ?\(?{_IN}", re.I)
+_PEOPLE_IN = re.compile(rf"(?: [\w-]+){{0,4}}? {_IN}(?! need)", re.I)
+_SERVES = re.compile(r"serv|assist|sirv|atie", re.I)
+_NAME_FOLLOWS = re.compile(r":? (?:all |the |both )?(?:[A-Z0-9]|(?:nor|sou|eas|wes|gre)\w+ [A-Z])")
+_EXAMPLES = re.compile(r" ?\((?!in)[^()]*\)")
 
 
-def residency(statement: Statement) -> Iterator[Claim]:
-    for mention in statement.about("rule"):
-        quote = statement.quote(mention)
-        if mention.name == "everyone" and mention.stance is not Stance.DENIED:
-            yield Claim(Fact.RESIDENCY, Finding(False, quote), Weight.IMPLIED)
-        elif mention.name in ("resident", "lives", "territory") and mention.stance is Stance.DENIED:
-            if "waived" in mention.tails or not statement.has("waived", "cannot"):
-                yield Claim(Fact.RESIDENCY, Finding(False, quote))
-                return
-        elif _limits_area(statement, mention):
-            area = _read_area(_place_words(statement, mention))
-            yield Claim(Fact.RESIDENCY, Finding(True, quote), Weight.DEMANDED, area)
-            return
+def residency(statement: Statement, state: str) -> Iterator[Note]:
+    waived = Claim(Fact.RESIDENCY, Finding(False, statement.text))
+    places = list(_places(statement))
+    if _is_waived(statement, bool(places)):
+        yield waived
+    elif places:
+        for words in places:
+            area = read_area(words, state)
+            yield Claim(Fact.RESIDENCY, Finding(True, statement.text), Weight.DEMANDED, area=area)
+    elif any(_is_everyone(statement, mention) for mention in statement.about("rule")):
+        yield Claim(Fact.RESIDENCY, waived.finding, Weight.IMPLIED)
+    if any(_is_everyone(statement, mention) for mention in statement.about("rule")):
+        yield OpenToAll()
 
 
-def _limits_area(statement: Statement, mention: Mention) -> bool:
-    if mention.stance not in (Stance.DEMANDED, Stance.MENTIONED) or "also" in mention.leads:
+def _is_waived(statement: Statement, names_place: bool) -> bool:
+    mentions = [each for each in statement.about("rule") if each.name in PLACE_TOPICS]
+    if any(each.demanded for each in mentions):
         return False
-    demanded = mention.stance is Stance.DEMANDED
+    if statement.has("priority", "lenient") and (names_place or statement.has("lives", "resident")):
+        return True
+    if any(each.name == "outsiders" and "available" in each.tails for each in statement.mentions):
+        return True
+    unneeded = (Stance.DENIED, Stance.OPTIONAL)
+    return any(each.stance in unneeded and "for" not in each.leads for each in mentions)
+
+
+def _is_everyone(statement: Statement, mention: Mention) -> bool:
+    """True of "open to all", but not of "open to all students"."""
+    following = statement.terms[mention.at + 1 : mention.at + 2]
+    narrowed = any(term.family in ("who", "age") and term.name != "public" for term in following)
+    return mention.name == "everyone" and mention.affirmed and not narrowed
+
+
+def _places(statement: Statement) -> Iterator[str]:
+    """The words that name each area to which the sentence limits the listing."""
+    if is_zip_list(statement.text):
+        yield statement.text
+        return
+    mentions = {mention.at: mention for mention in statement.mentions}
+    done = 0
+    for at, term in enumerate(statement.terms):
+        mention = mentions.get(at)
+        if term.start < done or (mention and not _applies(statement, mention)):
+            continue
+        before, after = _words_before(statement, at), _words_after(statement, at)
+        if mention and mention.name != "everyone":
+            words = _place_of(statement, mention, before, after)
+        else:
+            words = _place_served(statement, term, after)
+        if words is not None:
+            done = term.end + len(after)
+            yield words
+
+
+def _applies(statement: Statement, mention: Mention) -> bool:
+    if mention.stance is Stance.DENIED:  # "we cannot serve those outside the county"
+        return mention.name == "outsiders"
+    extra = statement.is_about_an_extra(mention, "delivery") or "also" in mention.leads
+    return mention.affirmed and not extra
+
+
+def _place_of(statement: Statement, mention: Mention, before: str, after: str) -> str | None:
+    term = mention.term
     match mention.name:
-        case "lives":
-            return demanded or _names_place(statement, mention)
+        case "lives" if mention.demanded or names_a_place(after):
+            return statement.words(term) + after
         case "resident":
-            return demanded or _names_place(statement, mention)
+            words = after if _IN_PLACE.match(after) else f"{before}, {after}"
+            bare = len(statement.text.split()) == 1
+            if mention.demanded or bare or "for" in mention.leads or names_a_place(words):
+                return words
         case "proof_of_address":
-            return bool(_PLACE_FOLLOWS.match(_after_bracket(statement.text[mention.term.end :])))
-        case "proof_of":
-            place = re.match(
-                r" (?:an? )?[A-Z][\w .]{1,30} (?:address|residen)",
-                statement.text[mention.term.end :],
-            )
-            return bool(place)
-        case "territory":
-            return _is_territory(statement, mention)
-        case "everyone":
-            return False
-    return False
+            examples = _EXAMPLES.match(statement.text, term.end)
+            after = _PLACE_ENDS.split(statement.text[examples.end() :])[0] if examples else after
+            if _IN_PLACE.match(after) and names_a_place(after):
+                return after
+        case "proof_of" if statement.followed(term, ADDRESS_FOLLOWS):
+            words = re.split(r"address|residen", after)[0]
+            if names_a_place(words):
+                return words
+        case "territory" | "zip":
+            words = before + statement.words(term) + after
+            heading = after.lstrip().startswith((":", "is ", "includes")) or is_zip_list(words)
+            address = mention.demanded and re.search(r"\baddress", after)
+            if mention.exclusive or address or (heading and mention.name == "territory"):
+                return words
+        case "outsiders" if mention.stance is Stance.DENIED:
+            return ""
+    return None
 
 
-def _is_territory(statement: Statement, mention: Mention) -> bool:
-    if mention.exclusive or "for" in mention.leads:
-        return True
-    if statement.has("for", "everyone") and re.search(
-        r"\b(?:in|of|from|serv\w+)\b", statement.text[: mention.term.start], re.I
-    ):
-        return True
-    if re.match(r"\W*(?:or [\w ]{1,20})?address", statement.text[mention.term.end :]):
-        return "must" in mention.leads
-    listed = _ZIPS.search(statement.text) or "area" in statement.words(mention.term).lower()
-    leftover = _FILLER.sub("", _SEPARATOR.sub("", _ZIPS.sub("", statement.text)))
-    return bool(listed) and (
-        not leftover.strip()
-        or not statement.words(mention.term)[0].isdigit()
-        and statement.words(mention.term).lower().startswith(("zip", "service", "codigo", "código"))
-    )
+def _place_served(statement: Statement, term: Term, after: str) -> str | None:
+    """ "Serves Ames and Boone", "open to anyone in Story County"."""
+    if term.name not in ("for", "limit", "everyone") or statement.has("delivery"):
+        return None
+    if people := _PEOPLE_IN.match(after):
+        words = after[people.end() :]
+        vague = term.name == "everyone" and re.search(r"communit|area", words)
+        return words if names_a_place(words) and not vague else None
+    serves = _SERVES.search(statement.words(term)) or "county" in after.lower()
+    named = _NAME_FOLLOWS.match(after) and names_a_place(after)
+    # Capitals before a group's name are no place: "serves Hunter College students".
+    return after if serves and named and not any(statement.about("who", "offer")) else None
 
 
-def _names_place(statement: Statement, mention: Mention) -> bool:
-    if statement.has("territory", "for") or mention.name == "lives" and mention.at <= 1:
-        return not re.match(
-            r"\W*(?:poverty|a |their|the (?:home|house))", statement.text[mention.term.end :]
-        )
-    before, after = statement.text[: mention.term.start], statement.text[mention.term.end :]
-    return bool(
-        re.search(r"\b[A-Z][\w.]* $", before[-30:])
-        or re.match(r" (?:of |de )?(?:the )?[A-Z]", after)
-    )
-
-
-def _after_bracket(text: str) -> str:
-    return re.sub(r"^ ?\((?!in)[^()]*\)", "", text)
-
-
-def _place_words(statement: Statement, mention: Mention) -> str:
-    """The words that name the area: after "live in", or else around "residents"."""
-    text = statement.text
-    others = [
-        term
-        for term in statement.terms
-        if term.family in ("often", "offer", "age", "status")
-        or (term.family == "who" and term.name != "public")
-        or (term.family == "rule" and term.name not in ("resident", "lives", "territory"))
-        or term.name in ("break", "no", "must")
-        and not text[term.start - 1 : term.start].isdigit()
-    ]
-    start = max((term.end for term in others if term.end <= mention.term.start), default=0)
-    end = min((term.start for term in others if term.start >= mention.term.end), default=len(text))
-    after = text[mention.term.end : end]
-    if mention.name == "proof_of_address":
-        after = (
-            _after_bracket(text[mention.term.end :])
-            if after.rstrip().endswith("(") or "(" in after[:2]
-            else after
-        )
-    if mention.name in ("lives", "proof_of_address", "proof_of") or re.match(
-        r" (?:of|in|inside|del?)\b", after
-    ):
-        start = mention.term.end
-        words = statement.words(mention.term) + after if mention.name == "lives" else after
-    else:
-        words = text[start:end]
+def _words_after(statement: Statement, at: int) -> str:
+    ends = (term.start for term in statement.terms[at + 1 :] if term.name not in _WITHIN_PLACE)
+    words = statement.text[statement.terms[at].end : next(ends, None)]
     return _PLACE_ENDS.split(words)[0]
 
 
-def _read_area(words: str) -> Area:
-    zips = [
-        code
-        for first, endings in _ZIPS.findall(words)  # "67001-016-025" shares its first two digits
-        for code in (first, *(first[:2] + ending for ending in endings.split("-")[1:]))
-    ]
-    if _EXCEPTION.search(words):
-        return Area(zips=tuple(dict.fromkeys(zips)), complete=False) if "work" in words else UNNAMED
-    counties: list[str] = []
-    towns: list[str] = []
-    complete = True
-    bare_are_counties = bool(_COUNTIES.search(words))
-    items = [
-        " ".join(_FILLER.sub(" ", item).split()) for item in _SEPARATOR.split(_ZIPS.sub(",", words))
-    ]
-    items = [item for item in items if item and not _COUNTIES.fullmatch(item)]
-    for item in items:
-        county = _NAMED_COUNTY.match(item)
-        name = next(filter(None, county.groups())) if county else item
-        if county and (name.islower() or name.isupper()):
-            name = name.title()
-        if not county and name.lower() in _STATE_NAMES and len(items) > 1:
-            continue  # "Reston, VA"
-        if _NOT_A_TOWN.search(name) or not _PROPER_NAME.fullmatch(name):
-            complete = False
-        elif county or bare_are_counties:
-            counties.append(name)
-        elif name.lower() in _STATE_NAMES or name.isupper() and len(name) <= 4:
-            complete = False
-        else:
-            towns.append(name)
-    found = [tuple(dict.fromkeys(names)) for names in (counties, towns, zips)]
-    return Area(found[0], found[1], found[2], complete and any(found))
+def _words_before(statement: Statement, at: int) -> str:
+    ends = (term.end for term in statement.terms[:at][::-1] if term.name not in _WITHIN_PLACE)
+    return _PLACE_ENDS.split(statement.text[next(ends, 0) : statement.terms[at].start])[-1]

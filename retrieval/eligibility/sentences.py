@@ -12,7 +12,7 @@ _BOUNDARY = re.compile(
         | \bclick\ (?:on\ )?(?:the\ )?(?:here|(?:following\ )?link)
           (?:\ for\ (?:more\ )?(?:information|info|details))?
         | </?(?:br|p|li|ul|div)\ ?/?> )
-    | [\n\r;|•●▪·] | \*+
+    | [\n\r;|•●▪·] | \\n | \*+
     | (?P<stop> (?<=[.!?]) (?:\s+ | (?<=[a-z%)]{2}\.)(?=[A-Z][A-Za-z])) )
     | (?P<run_on> [\s,] (?=
         (?:Clients?|Must|Please|Call|Bring|Serves|Serving|Open|Closed|Proof|Residents|Anyone|We
@@ -20,6 +20,7 @@ _BOUNDARY = re.compile(
         | (?:No|NO|Next|Notes?:|By)\ | TEFAP\ [A-Z] | Senior\ CSFP | ID\ (?:is\ )?[Rr]equire ) )""",
     re.X,
 )
+_PART = re.compile(r".{1,600}(?:$|(?=[ ,]))|.{600}", re.S)  # bounds the work on any one sentence
 _LAST_WORD = re.compile(r"[\w.&/(-]*$")
 _ABBREVIATION = re.compile(
     r"""(?:st|ft|mt|co|cty|twp|dr|ave|rd|blvd|appts?|apt|req|approx|govt?|yrs?|min|max|ex|incl|pre
@@ -46,7 +47,8 @@ def sentences(text: str) -> list[str]:
             pieces.append(text[start : found.start()])
             start = found.end()
     pieces.append(text[start:])
-    trimmed = (piece.strip().strip(" \t\xa0,:-–—") for piece in pieces)
+    parts = (part[0] for piece in pieces for part in _PART.finditer(piece))
+    trimmed = (part.strip().strip(" \t\xa0,:-–—") for part in parts)
     return [piece for piece in trimmed if any(map(str.isalnum, piece))]
 
 
@@ -78,7 +80,7 @@ def denies(sentence: str) -> bool:
     """Whether the sentence says that something is not offered. "No ID needed" does not."""
     terms = find_terms(sentence)
     for at, term in enumerate(terms):
-        if term.family == "lack" or term.name == "stopped":
+        if term.family == "lack" or term.name in ("stopped", "halted"):
             return True
         if term.family == "lead" and term.name in NEGATIONS:
             about = terms[at + 1 : at + 3]

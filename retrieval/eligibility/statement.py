@@ -8,8 +8,8 @@ from msgspec import Struct
 from retrieval.eligibility.polarity import TOPICS, Stance, leads_of, stance_of, tails_of
 from retrieval.eligibility.terms import Term, find_terms
 
-LONGEST_QUOTE = 160
-SMS_QUOTE = 45
+PROSE = 120  # characters; past this a sentence describes, where a shorter one lists
+NEARBY = 48  # characters
 
 
 class Mention(Struct, frozen=True):
@@ -24,8 +24,16 @@ class Mention(Struct, frozen=True):
         return self.term.name
 
     @property
+    def affirmed(self) -> bool:
+        return self.stance in (Stance.DEMANDED, Stance.MENTIONED)
+
+    @property
+    def demanded(self) -> bool:
+        return self.stance is Stance.DEMANDED
+
+    @property
     def exclusive(self) -> bool:
-        return self.stance is Stance.DEMANDED and ("limit" in self.leads or "only" in self.tails)
+        return self.demanded and ("limit" in self.leads or "only" in self.tails)
 
 
 class Statement:
@@ -39,6 +47,10 @@ class Statement:
                 leads, tails = leads_of(terms, at), tails_of(terms, at)
                 self.mentions.append(Mention(at, term, leads, tails, stance_of(leads, tails)))
 
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) > PROSE
+
     def about(self, *families: str) -> Iterator[Mention]:
         return (mention for mention in self.mentions if mention.term.family in families)
 
@@ -48,26 +60,23 @@ class Statement:
     def words(self, term: Term) -> str:
         return self.text[term.start : term.end]
 
-    def clause(self, mention: Mention, stops: tuple[str, ...] = ()) -> tuple[int, int]:
-        """The span around a mention, up to a bracket, a "but" or one of the other `stops`."""
-        stops = ("break", "open", "close", *stops)
-        start = next((t.end for t in self.terms[: mention.at][::-1] if t.name in stops), 0)
-        end = next((t.start for t in self.terms[mention.at :] if t.name in stops), len(self.text))
-        return start, end
+    def names_before(self, mention: Mention) -> list[str]:
+        return [term.name for term in self.terms[: mention.at]]
 
-    def before(self, mention: Mention, words: re.Pattern[str]) -> bool:
-        """Whether the words just before a mention match a pattern that ends in `$`."""
-        return bool(words.search(self.text[max(mention.term.start - 40, 0) : mention.term.start]))
+    def preceded(self, term: Term, words: re.Pattern[str]) -> bool:
+        """Whether a pattern that ends in `$` matches just before a term."""
+        return bool(words.search(self.text[max(term.start - NEARBY, 0) : term.start]))
 
-    def quote(self, mention: Mention) -> str:
-        """The sentence, or of a long one the mention's clause, so that no cue is cut off."""
-        if len(self.text) <= LONGEST_QUOTE or mention.tails:
-            return self.text
-        start, end = self.clause(mention)
-        return self.text[start:end].strip(" ,")
+    def followed(self, term: Term, words: re.Pattern[str]) -> bool:
+        return bool(words.match(self.text, term.end, term.end + NEARBY))
 
-    def brief(self, mention: Mention, otherwise: str) -> str:
-        """For a text message: the sentence if it fits, else the clause, else our own words."""
-        start, end = self.clause(mention)
-        quotes = (quote.strip(" ,.!") for quote in (self.text, self.text[start:end]))
-        return next((quote for quote in quotes if len(quote) <= SMS_QUOTE), otherwise)
+    def clause(self, mention: Mention, *stops: str) -> list[Term]:
+        """The terms around a mention, as far as the nearest of the `stops` on either side."""
+        ends = [at for at, term in enumerate(self.terms) if term.name in stops]
+        first = max((at + 1 for at in ends if at < mention.at), default=0)
+        return self.terms[first : min((at for at in ends if at > mention.at), default=None)]
+
+    def is_about_an_extra(self, mention: Mention, *extras: str) -> bool:
+        """In "delivery available for seniors" the limit is the extra's, not the listing's."""
+        earlier = self.names_before(mention)
+        return not self.text.lower().startswith("delivers") and any(x in earlier for x in extras)
