@@ -1,8 +1,13 @@
 """What the bot has to say, before any channel has worded it."""
 
+from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
+
+from retrieval.places import Place
+from retrieval.query.constraints import ANYTHING, Constraints
+from retrieval.results import Hit
 
 
 class Kind(StrEnum):
@@ -19,7 +24,32 @@ class Kind(StrEnum):
     OTHER = "other"
 
 
+class Report(Struct, frozen=True):
+    """The person says that a listing is wrong."""
+
+    listing_id: str
+    closed: bool  # they found it closed, as opposed to any other fault
+
+
+class WantsPerson(Struct, frozen=True):
+    pass
+
+
 class Answer(Struct, frozen=True):
     kind: Kind
     language: str
     message: str = ""  # a key under [messages] in the language's wording file
+    hits: tuple[Hit, ...] = ()  # best first; a channel shows as many as it has room for
+    more: bool = False  # beyond `hits`
+    wanted: Constraints = ANYTHING
+    asks: tuple[str, ...] = ()  # rules to state for each listing: a Fact, or "documents"
+    failed: str = ""  # the key of the constraint that nothing met
+    choices: tuple[Place, ...] = ()
+    now: datetime | None = None
+    prose: str = ""  # a model's answer to a question, already checked against the record
+    request: Report | WantsPerson | None = None  # for staff, once the turn is committed
+
+    @property
+    def gap(self) -> bool:
+        """A search of a place in the directory's region found nothing."""
+        return bool(self.failed and self.wanted.places)

@@ -1,0 +1,1 @@
+"""An Answer in words: SMS text or Slack blocks."""

@@ -1,0 +1,130 @@
+"""The moves about one listing: picked by number, recalled by name, asked about, or reported."""
+
+from msgspec.structs import replace
+
+from bot.dialogue import searching, talk
+from bot.dialogue.answer import Kind, Report
+from bot.dialogue.engine import Outcome, Turn
+from bot.dialogue.state import State
+from retrieval.candidates import ids_in_scope
+from retrieval.places import name_key
+from retrieval.query.constraints import Constraints
+from retrieval.search import inspect
+
+MOST_NAMESAKES = 6  # with more listings of one name than this, ask where
+
+
+async def report(turn: Turn) -> Outcome | None:
+    """ "WRONG 2", or "I went and it was closed"."""
+    state, said = turn.state, turn.reading.said
+    answering = state.awaiting in ("closed", "wrong") and (turn.reading.number or said.name)
+    if not (turn.cued("wrong", "closed") or answering) or (said.places and not said.name):
+        return None
+    if turn.cued("wrong") and (said.when or said.lacks) and not (turn.reading.number or said.name):
+        return None  # "wrong day, I meant Friday"
+    closed = turn.cued("closed") or state.awaiting == "closed"
+    if said.name:
+        ids, _ = await _named(turn)
+        id = ids[0] if len(ids) == 1 else None
+    else:
+        id = _numbered(turn) if turn.reading.number else state.focus
+    if not id:
+        message = "report_which" if state.listed else "report_name"
+        return turn.say(Kind.CLARIFY, message, awaiting="closed" if closed else "wrong")
+    answer = turn.answer(Kind.OTHER, "reported", request=Report(id, closed))
+    return replace(state, awaiting=""), answer
+
+
+async def pick(turn: Turn) -> Outcome | None:
+    """ "2", "the second one", "is #1 open Saturday?"."""
+    if not (turn.reading.number and turn.state.listed) or turn.reading.said.located:
+        return None
+    if id := _numbered(turn):
+        return await _details(turn, turn.state, id, turn.wanted, turn.state.near_misses)
+    return turn.say(Kind.OTHER, "no_such_number")
+
+
+async def recall(turn: Turn) -> Outcome | None:
+    said = turn.reading.said
+    if not (
+        said.name
+        or said.street
+        or (said.places and turn.wanted.name and not turn.cued("food", "more"))
+    ):
+        return None
+    ids, wanted = await _named(turn)
+    if len(ids) == 1:
+        listing = turn.context.catalog.listings[ids[0]]
+        towns = turn.context.catalog.region.towns.get(name_key(listing.city), [])
+        places = wanted.places or tuple(town for town in towns if town.state == listing.state)
+        # The name has done its work: "what else is open?" now means in that town.
+        after = replace(wanted, name="", street="", places=places)
+        state = replace(turn.state, wanted=after, awaiting="", choices=())
+        if places != turn.state.wanted.places:
+            state = replace(state, listed=(), seen=())
+        return await _details(turn, state, ids[0], wanted)
+    turn = replace(turn, wanted=wanted)
+    if len(ids) > MOST_NAMESAKES and not wanted.places:
+        return talk.ask_where(turn, "where")
+    return await searching.find(turn)
+
+
+async def follow_up(turn: Turn) -> Outcome | None:
+    """A question about what was just shown: "do they need ID?", "what's the address?"."""
+    state, reading = turn.state, turn.reading
+    if not state.listed or reading.said.located or reading.choices or reading.unknown_place:
+        return None
+    if turn.cued("more", "which") and not turn.cued("them"):
+        return None
+    asked = turn.cued("question", "asking", "field", "recall", "offering", "open") or reading.asks
+    plain_question = (reading.asks or turn.cued("field", "recall")) and not turn.adds_constraints
+    open_question = (
+        reading.unexplained and turn.cued("question", "asking") and not turn.adds_constraints
+    )
+    if not (plain_question or (asked and turn.cued("them")) or (open_question and state.focus)):
+        return None
+    if state.focus:
+        return await _details(turn, state, state.focus, turn.wanted, state.near_misses)
+    if turn.adds_constraints:
+        return None  # of several listings, show those that pass
+    if not reading.asks:
+        return turn.say(Kind.CLARIFY, "which_listing")
+    hits = await inspect(turn.context, turn.wanted, state.listed)
+    hits = [replace(hit, alternative=state.near_misses) for hit in hits]
+    kind = Kind.ALTERNATIVES if state.near_misses else Kind.RESULTS
+    answer = turn.answer(
+        kind, "those" if state.near_misses else "", hits=tuple(hits), asks=reading.asks
+    )
+    return (replace(state, asks=reading.asks), answer) if hits else None
+
+
+def _numbered(turn: Turn) -> str | None:
+    number, listed = turn.reading.number or 0, turn.state.listed
+    return listed[number - (number > 0)] if number and abs(number) <= len(listed) else None
+
+
+async def _named(turn: Turn) -> tuple[list[str], Constraints]:
+    """Listings of that name or street, in the place spoken of earlier if any are there."""
+    said, wanted = turn.reading.said, turn.wanted
+    if said.name or said.street:
+        wanted = replace(wanted, name=said.name, street=said.street, when=said.when)
+    ids, _ = await ids_in_scope(turn.context, wanted.without("when"))
+    if not ids and not said.places:
+        wanted = replace(wanted, places=(), near=False)
+        ids, _ = await ids_in_scope(turn.context, wanted.without("when"))
+    exact = ids & turn.context.catalog.names.exactly(wanted.name) or ids
+    on_screen = exact.intersection(turn.state.listed)
+    return sorted(on_screen if len(on_screen) == 1 else exact), wanted
+
+
+async def _details(
+    turn: Turn, state: State, id: str, wanted: Constraints, near_miss: bool = False
+) -> Outcome:
+    hits = await inspect(turn.context, wanted, [id])
+    if not hits:
+        return turn.say(Kind.OTHER, "no_longer_listed")
+    hit, reading, prose = replace(hits[0], alternative=near_miss), turn.reading, ""
+    if turn.engine.assistant and reading.unexplained and turn.cued("question", "asking"):
+        prose = await turn.engine.assistant.explain(turn.text, hit, state.language)
+    asks = reading.asks or state.asks
+    return state, turn.answer(Kind.DETAILS, hits=(hit,), wanted=wanted, asks=asks, prose=prose)

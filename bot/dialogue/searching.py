@@ -1,0 +1,66 @@
+"""The move that searches, and says what to do when nothing fits."""
+
+from msgspec.structs import replace
+
+from bot.dialogue.answer import Kind
+from bot.dialogue.engine import Outcome, Turn
+from retrieval.candidates import ids_in_scope
+from retrieval.query.constraints import Constraints
+from retrieval.search import alternatives, search
+
+OVER_THE_BORDER = 15  # miles within which another state's town is offered our listings
+
+
+async def find(turn: Turn) -> Outcome:
+    state, context, page = turn.state, turn.context, turn.engine.page
+    wanted = await _without_stale_name(turn)
+    paging = turn.cued("more") and wanted == state.wanted and bool(state.seen)
+    seen = state.seen if paging else ()
+    asks = turn.reading.asks or (state.asks if paging or state.awaiting == "place" else ())
+    state = replace(state, wanted=wanted, asks=asks, awaiting="", choices=(), seen=seen)
+
+    kind, message = Kind.RESULTS, ""
+    results = await search(context, wanted, page, seen)
+    if not results.hits:
+        results = await alternatives(context, wanted, page, seen)
+        kind, message = Kind.ALTERNATIVES, "no_more_here" if paging else "nothing"
+    hits, failed = results.hits, "" if paging else results.failed
+    if wanted.places and wanted.places[0].state not in context.catalog.region.states:
+        hits = tuple(hit for hit in hits if (hit.miles or 0) <= OVER_THE_BORDER)
+        message, failed = "over_the_border" if hits and message else message, ""
+        if not hits:
+            kind, message = Kind.NO_MATCH, "other_region"
+    elif not hits:
+        kind, message = Kind.NO_MATCH, "no_match"
+    if paging and not hits:
+        return state, turn.answer(Kind.OTHER, "no_more")
+    answer = turn.answer(
+        kind, message, hits=hits, more=results.more, wanted=wanted, asks=asks, failed=failed
+    )
+    return replace(state, listed=(), focus=""), answer
+
+
+async def _without_stale_name(turn: Turn) -> Constraints:
+    """A name lasts while the person narrows it down ("the Goodland one"), and no longer."""
+    wanted, said = turn.wanted, turn.reading.said
+    if not (wanted.name or wanted.street):
+        return wanted
+    unnamed = wanted.without("name").without("street")
+    if said.name or said.street:
+        dispensable = turn.reading.doubtful_name or not said.name
+    else:
+        dispensable = True
+        if (
+            unnamed.located
+            and turn.adds_constraints
+            and turn.cued("food", "more")
+            and not turn.cued("that_one")
+        ):
+            return unnamed
+    if (
+        dispensable
+        and unnamed.located
+        and not (await ids_in_scope(turn.context, wanted.without("when")))[0]
+    ):
+        return unnamed
+    return wanted

@@ -1,0 +1,92 @@
+"""The moves that need no search: questions, courtesies and referrals to 211."""
+
+from msgspec.structs import replace
+
+from bot.dialogue.answer import Kind, WantsPerson
+from bot.dialogue.engine import Outcome, Turn
+from bot.dialogue.state import State
+from retrieval.query.reading import Reading
+
+MOST_CHOICES = 5
+
+
+def resolve_choice(reading: Reading, state: State) -> Reading:
+    """Read "2" or "Missouri" as the place meant, when we have just asked which."""
+    if not state.choices or reading.said.places:
+        return reading
+    numbered = dict(enumerate(state.choices[:MOST_CHOICES], 1))
+    chosen = next((place for place in state.choices if place.state == reading.state), None)
+    if not (chosen := chosen or numbered.get(reading.number or 0)):
+        return reading
+    said = replace(reading.said, places=(chosen,))
+    return replace(reading, said=said, number=None, state="", choices=())
+
+
+async def ask_for_person(turn: Turn) -> Outcome | None:
+    """A desk with staff behind it replaces the message."""
+    if not turn.cued("person") or turn.cued("how"):
+        return None
+    answer = turn.answer(Kind.OTHER, "no_person", request=WantsPerson())
+    return replace(turn.state, wanted=turn.wanted), answer
+
+
+async def turn_away(turn: Turn) -> Outcome | None:
+    """Other needs, other regions and names that we do not have."""
+    reading, region = turn.reading, turn.context.catalog.region
+    if turn.wanted.service not in region.services:
+        return turn.say(Kind.OTHER, "other_need")
+    if reading.state and reading.state not in region.states and not reading.said.located:
+        return turn.say(Kind.NO_MATCH, "other_region", wanted=turn.wanted.without("places"))
+    if reading.unknown_name and not reading.said.located:
+        return turn.say(Kind.NO_MATCH, "unknown_name", focus="")
+    return None
+
+
+async def small_talk(turn: Turn) -> Outcome | None:
+    """A text that changes nothing and asks for nothing."""
+    reading = turn.reading
+    about_a_search = reading.said.each() or reading.dropped or reading.asks or reading.choices
+    if about_a_search or turn.adds_constraints or reading.unknown_place or reading.state:
+        return None
+    if turn.cued("how"):
+        return turn.say(Kind.HELP, "help")
+    if turn.cued("more", "language", "reset", "near"):
+        return None
+    waiting = turn.state.awaiting == "place" and turn.cued("pause") and not turn.cued("plain")
+    if (
+        turn.cued("thanks")
+        and not turn.cued("require", "question")
+        and not (waiting and len(turn.text) < 5)
+    ):
+        if not turn.cued("food") or turn.state.listed:
+            return turn.say(Kind.OTHER, "welcome")
+    if not turn.wanted.located or turn.cued("food", "help"):
+        return None
+    return turn.say(Kind.OTHER, "hello_again" if turn.cued("greeting") else "not_understood")
+
+
+async def clarify(turn: Turn) -> Outcome | None:
+    """With nothing to locate the search, ask one question."""
+    reading, state = turn.reading, turn.state
+    unplaced = (reading.unknown_place or reading.state) and not reading.said.located
+    if reading.choices:
+        message = "which_place" if len(reading.choices) <= MOST_CHOICES else "which_state"
+    elif reading.unknown_place:
+        message = "unknown_place"
+    elif unplaced or not turn.wanted.located:
+        message = (
+            "where_again" if state.awaiting == "place" and not turn.adds_constraints else "where"
+        )
+    else:
+        return None
+    return ask_where(turn, message)
+
+
+def ask_where(turn: Turn, message: str) -> Outcome:
+    choices, wanted = turn.reading.choices, turn.wanted.without("places")
+    asks = turn.reading.asks or turn.state.asks
+    state = State(
+        turn.state.language, turn.state.at, wanted, asks, turn.state.topic, "place", choices
+    )
+    shown = choices if len(choices) <= MOST_CHOICES else ()
+    return state, turn.answer(Kind.CLARIFY, message, wanted=wanted, choices=shown)

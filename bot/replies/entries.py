@@ -1,0 +1,123 @@
+"""One listing in an SMS: as a line of a list, or in detail."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from enum import IntEnum
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from bot.dialogue.answer import Answer
+from bot.replies import facts
+from bot.replies.shorten import short_address, short_name, shortest_name
+from bot.replies.wording import Wording
+from retrieval.checks.timing import upcoming
+from retrieval.eligibility.rules import Fact
+from retrieval.results import Hit, Match
+
+
+class Squeeze(IntEnum):
+    NONE = 0
+    ABBREVIATED = 1
+    FIRST_NAME = 2  # only the first part of a long name
+    POINTER = 3  # long rules give way to "has rules, call first"
+
+
+class Entry:
+    def __init__(self, hit: Hit, answer: Answer, say: Wording) -> None:
+        self.hit, self.listing, self.answer, self.say = hit, hit.listing, answer, say
+        moment = answer.now or datetime.min
+        self.now = moment.astimezone(ZoneInfo(self.listing.zone)).replace(tzinfo=None)
+        self.time = self._time()
+        self.notes = [
+            *facts.must_know(self.listing, say),
+            *facts.asked_about(hit, answer.asks, say),
+        ]
+        self.call_first = facts.should_call(hit)
+
+    def line(self, squeeze: Squeeze, town_is_said: bool = False) -> str:
+        notes, call_first = self.notes, self.call_first
+        if squeeze is Squeeze.POINTER and notes:
+            notes, call_first = [self.say("has_rules")], True
+        parts = (
+            self._place(squeeze, town_is_said),
+            self.time,
+            ", ".join(notes),
+            self._phone(call_first),
+        )
+        return _sentences(parts)
+
+    def refusals(self) -> Iterator[str]:
+        """Why the listing does not fit, where the line would leave that to be worked out."""
+        wanted = self.answer.wanted
+        for check in self.hit.checks:
+            if check.match is Match.NO and check.constraint == "when" and wanted.when:
+                yield self.say("not_open", when=self.say.when(wanted.when, self.now.date()))
+
+    def extras(self) -> Iterator[str]:
+        """What else is worth knowing, most useful first. Each is a whole sentence."""
+        listing, say = self.listing, self.say
+        first = self.hit.opening
+        later = [each for each in islice(upcoming(listing, self.now), 4) if each != first]
+        if later and not all(each.end - each.start == 24 * 60 and each.end_known for each in later):
+            yield say("also", times=", ".join(say.opening(each, self.now) for each in later[:3]))
+        elif not first and listing.schedule.problem and len(listing.schedule.text) <= 80:
+            yield say("listed_hours", text=" ".join(listing.schedule.text.split()))
+        if first and listing.schedule.by_appointment:
+            yield say("also_by_appointment")
+        if first and listing.schedule.while_supplies_last:
+            yield say("while_supplies_last")
+        residency = listing.rules.facts.get(Fact.RESIDENCY)
+        if residency and say.rules[Fact.RESIDENCY]["yes"] in self.notes:
+            yield f'"{residency.quote}"'
+        waived = (
+            say.rules[fact]["no"] for fact, found in listing.rules.facts.items() if not found.value
+        )
+        yield ", ".join(each for each in waived if each and each not in self.notes)
+        if listing.rules.frequency:
+            yield say("frequency", frequency=listing.rules.frequency)
+        offered = [
+            say.offers[offer]
+            for offer, found in listing.rules.offers.items()
+            if found.value and offer in say.offers
+        ]
+        if offered := [each for each in offered if say("offer_yes", offer=each) not in self.notes]:
+            yield say("offers", offers=", ".join(offered))
+
+    def _place(self, squeeze: Squeeze, town_is_said: bool) -> str:
+        name, address = self.listing.name, self.listing.address
+        if squeeze >= Squeeze.ABBREVIATED:
+            name = shortest_name(name) if squeeze >= Squeeze.FIRST_NAME else short_name(name)
+            address = short_address(address)
+        if squeeze is Squeeze.POINTER and len(address) > 80:
+            address = ""  # which is no address; half of one would be worse
+        town = "" if town_is_said else self.listing.city
+        place = ", ".join(filter(None, (name, address.rstrip("."), town[:40])))
+        miles = self.hit.miles
+        return f"{place} ({max(1, round(miles))} mi)" if miles is not None else place
+
+    def _time(self) -> str:
+        hit, say = self.hit, self.say
+        closures = (
+            list(facts.closures(hit, self.now.date(), say)) if self.listing.rules.closures else []
+        )
+        if hit.opening:
+            time = say.opening(hit.opening, self.now)
+            return ", ".join(
+                (*closures, say("holiday", opening=time) if facts.on_holiday(hit) else time)
+            )
+        by_appointment = self.listing.schedule.by_appointment
+        return ", ".join(closures) or say("by_appointment" if by_appointment else "hours_unknown")
+
+    def _phone(self, call_first: bool) -> str:
+        phone = self.listing.phone
+        if not call_first:
+            return phone
+        return self.say("call_first", phone=phone) if phone else self.say("call_211")
+
+
+def _sentences(parts: tuple[str, ...]) -> str:
+    return ". ".join(sentence(part) for part in parts if part)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,100 @@
+"""What a person must know about a listing before setting out, in a few words each."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from bot.replies.wording import Wording
+from retrieval.checks.eligibility import finding
+from retrieval.eligibility.rules import Area, Fact, Rules
+from retrieval.hours.calendar import holiday
+from retrieval.listing import Listing
+from retrieval.results import Check, Hit, Match
+
+PAPERS = (Fact.ID, Fact.PROOF_OF_ADDRESS)
+LONGEST_AREA = 36
+
+
+def must_know(listing: Listing, say: Wording) -> list[str]:
+    """Every restriction. None is ever left out of a reply."""
+    rules = listing.rules
+    stated = [fact for fact in Fact if (found := finding(listing, fact)) and found.value]
+    if listing.schedule.by_appointment and not listing.schedule.osm:
+        stated.remove(Fact.APPOINTMENT)  # which stands in place of the hours
+    notes = [_rule(fact, rules, say) for fact in stated]
+    quotes = [each.quote.rstrip(". ") for each in rules.restrictions]
+    ages = _ages(rules, say)
+    if (
+        ages
+        and Fact.SENIORS not in stated
+        and not any(str(rules.min_age or rules.max_age) in quote for quote in quotes)
+    ):
+        notes.append(ages)
+    return notes + quotes
+
+
+def asked_about(hit: Hit, asks: tuple[str, ...], say: Wording) -> Iterator[str]:
+    """The answer to each constraint and question, where `must_know` has not already given it."""
+    listing = hit.listing
+    facts = [fact for ask in asks for fact in (PAPERS if ask == "documents" else (Fact(ask),))]
+    for check in hit.checks:
+        field, _, item = check.constraint.partition(":")
+        if field in ("lacks", "requires"):
+            facts.append(Fact(item))
+        elif field == "needs":
+            yield say(f"offer_{check.match}", offer=say.offers[item])
+        elif field == "wishes":
+            yield _wish(check, item, say)
+    for fact in dict.fromkeys(facts):
+        found = finding(listing, fact)
+        if not (found and found.value):
+            yield say.rules[fact]["no" if found else "unknown"]
+
+
+def closures(hit: Hit, today: date, say: Wording) -> Iterator[str]:
+    """Those in force now. One still to come is simply left out of the next opening."""
+    for closure in hit.listing.rules.closures:
+        if closure.covers(today):
+            yield (
+                say("closed_through", day=say.date(closure.last)) if closure.last else say("closed")
+            )
+
+
+def on_holiday(hit: Hit) -> bool:
+    return bool(hit.opening and holiday(hit.opening.day))
+
+
+def should_call(hit: Hit) -> bool:
+    doubtful_time = not (hit.opening and hit.opening.start_known) or on_holiday(hit)
+    return hit.match is not Match.YES or hit.stale or doubtful_time or not hit.listing.address
+
+
+def _wish(check: Check, wish: str, say: Wording) -> str:
+    """The listing's own words where they are short, since ours may not mean quite the same."""
+    if check.match is Match.YES and len(check.quote) <= 45:
+        return f'"{check.quote.rstrip(". ")}"'
+    return say(f"offer_{check.match}", offer=wish)
+
+
+def _rule(fact: Fact, rules: Rules, say: Wording) -> str:
+    if fact is Fact.ID and rules.photo_id:
+        return say("photo_id")
+    if fact is Fact.SENIORS and rules.min_age:
+        return _ages(rules, say)
+    if fact is Fact.RESIDENCY and (area := _area(rules.area, say)):
+        return say("residents", area=area)
+    return say.rules[fact]["yes"]
+
+
+def _ages(rules: Rules, say: Wording) -> str:
+    if rules.max_age:
+        return say("ages", youngest=rules.min_age or 0, oldest=rules.max_age)
+    return say("ages_from", youngest=rules.min_age) if rules.min_age else ""
+
+
+def _area(area: Area | None, say: Wording) -> str:
+    """Nothing, unless all of it can be named."""
+    if not area or not area.complete:
+        return ""
+    counties = [say("county_short", name="/".join(area.counties))] if area.counties else []
+    named = "/".join((*area.towns, *area.zips, *counties))
+    return named if len(named) <= LONGEST_AREA else ""

@@ -1,0 +1,137 @@
+"""An Answer as one text message: GSM-7, two segments at most (three for details)."""
+
+from msgspec import Struct
+
+from bot.dialogue.answer import Answer, Kind
+from bot.replies.entries import Entry, Squeeze, sentence
+from bot.replies.gsm import SEGMENT, length, to_gsm
+from bot.replies.wording import Wording, wording
+from retrieval.results import Hit
+
+# Whole listings, as many as fit: (how many, how squeezed), in order of preference.
+LAYOUTS = (
+    (3, Squeeze.NONE),
+    (3, Squeeze.ABBREVIATED),
+    (2, Squeeze.NONE),
+    (2, Squeeze.ABBREVIATED),
+    (2, Squeeze.FIRST_NAME),
+    *((1, squeeze) for squeeze in Squeeze),
+)
+
+
+class Sms(Struct, frozen=True):
+    text: str
+    hits: tuple[Hit, ...] = ()  # those that the text names, in its order
+
+
+def to_sms(answer: Answer, service_name: str, *, first: bool = False) -> Sms:
+    """The `first` text to a person names the service and says how to stop."""
+    say = wording(answer.language)
+    if answer.kind is Kind.SILENT:
+        return Sms("")
+    sender = f"{service_name}: " if first else ""
+    if answer.kind is Kind.DETAILS:
+        return _details(answer, say, sender)
+    if answer.hits:
+        return _list(answer, say, sender)
+    text = message(answer, say, service_name)
+    if first:
+        text = (sender if service_name not in text else "") + text
+        text += "" if "STOP" in text else f" {say('stop')}"
+    return Sms(to_gsm(text))
+
+
+def message(answer: Answer, say: Wording, service_name: str = "") -> str:
+    """The answer's fixed message, filled in."""
+    template = say.messages[answer.message]
+    if "{" not in template:
+        return template
+    wanted = answer.wanted
+    choices = (f"{n}) {place.label}, {place.state}" for n, place in enumerate(answer.choices, 1))
+    return template.format(
+        service=service_name,
+        choices="\n".join(choices),
+        place=say.where(wanted, with_state=not answer.failed)[:60],
+        problem=_problem(answer, say),
+    )
+
+
+def _problem(answer: Answer, say: Wording) -> str:
+    """Which constraint failed."""
+    wanted = answer.wanted
+    if not answer.failed or not answer.now:
+        return ""
+    place = say.where(wanted)[:60]
+    where = place if wanted.near or not place else say("in", place=place)
+    key = "name" if answer.failed == "places" and wanted.name else answer.failed
+    if key == "places":
+        return say("none_listed", where=where, service=say.services[wanted.service])
+    what = say.constraint(key, wanted, answer.now.date())[:50]
+    template = {"when": "none_open", "name": "none_named", "closed": "none_open_now"}.get(
+        key, "none_fit"
+    )
+    return " ".join(say(template, where=where, what=what).split())
+
+
+def _list(answer: Answer, say: Wording, sender: str) -> Sms:
+    entries = [Entry(hit, answer, say) for hit in answer.hits[:3]]
+    places = answer.wanted.places
+    town = (
+        places[0].name
+        if len(places) == 1 and not answer.message and not answer.wanted.near
+        else None
+    )
+    headings = _headings(answer, say)
+    for count, squeeze in LAYOUTS:
+        if count > len(entries):
+            continue
+        lines = [
+            f"{number}) {entry.line(squeeze, entry.listing.city == town)}"
+            for number, entry in enumerate(entries[:count], 1)
+        ]
+        more = answer.more or count < len(answer.hits)
+        heading = headings[squeeze > Squeeze.NONE]
+        footer = _footer(say, count, more, bool(sender), brief=squeeze > Squeeze.NONE)
+        text = to_gsm("\n".join(filter(None, ((sender + heading).rstrip(), *lines, footer))))
+        if length(text) <= 2 * SEGMENT:
+            return Sms(text, answer.hits[:count])
+    return Sms(to_gsm(sender + say.messages["apology"]))
+
+
+def _headings(answer: Answer, say: Wording) -> tuple[str, str]:
+    """In full and in brief. The full one lets the person see that we read them rightly."""
+    if answer.message:
+        heading = sentence(message(answer, say))
+        return heading, heading
+    wanted = answer.wanted
+    where = say.where(wanted)
+    when = say.when(wanted.when, answer.now.date()) if wanted.when and answer.now else ""
+    full = ", ".join(filter(None, (where, when)))
+    return sentence(full and f"{full}:"), sentence(where and f"{where}:")
+
+
+def _footer(say: Wording, count: int, more: bool, first: bool, brief: bool) -> str:
+    numbers = "1" if count == 1 else f"1-{count}"
+    if brief:
+        options = ", ".join(
+            filter(None, (numbers, more and say("more"), first and say("stop_brief")))
+        )
+        return say("reply", options=options)
+    text = say("reply_more" if more else "reply_details", numbers=numbers)
+    return f"{text} {say('stop_brief')}." if first else text
+
+
+def _details(answer: Answer, say: Wording, sender: str) -> Sms:
+    entry = Entry(answer.hits[0], answer, say)
+    lead = "".join(f"{sentence(each)}. " for each in entry.refusals())
+    footer = f"\n{say('stop')}" if sender else ""
+    room = 3 * SEGMENT - length(footer)
+    for prose in dict.fromkeys((answer.prose and f"{answer.prose}\n", "")):
+        for squeeze in Squeeze if not prose else (Squeeze.NONE, Squeeze.ABBREVIATED):
+            text = to_gsm(f"{sender}{prose}{lead}{entry.line(squeeze)}")
+            if length(text) <= room:
+                for extra in (*entry.extras(), say("report_hint")):
+                    longer = text + to_gsm(f"\n{sentence(extra)}")
+                    text = longer if extra and length(longer) <= room else text
+                return Sms(text + to_gsm(footer), answer.hits[:1])
+    return Sms(to_gsm(sender + say.messages["apology"]))

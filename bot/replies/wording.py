@@ -1,0 +1,129 @@
+"""One language's wording, and the phrases for days, hours and constraints that it makes."""
+
+import tomllib
+from datetime import date, datetime
+from functools import cache
+from pathlib import Path
+
+from retrieval.hours.schedule import DAY, Opening
+from retrieval.query.constraints import Constraints, When
+
+FOLDER = Path(__file__).with_name("languages")
+LANGUAGES = tuple(sorted(file.stem for file in FOLDER.glob("*.toml")))
+NOON = DAY // 2
+
+
+class Wording:
+    def __init__(self, language: str) -> None:
+        data = tomllib.loads((FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
+        self.name: str = data["name"]
+        self.weekdays: list[str] = data["weekdays"]
+        self.messages: dict[str, str] = data["messages"]
+        self.words: dict[str, str] = data["words"]
+        self.rules: dict[str, dict[str, str]] = data["rules"]
+        self.offers: dict[str, str] = data["offers"]
+        self.groups: dict[str, str] = data["groups"]
+        self.services: dict[str, str] = data["services"]
+
+    def __call__(self, key: str, **values: object) -> str:
+        return self.words[key].format(**values) if values else self.words[key]
+
+    def date(self, day: date) -> str:
+        return self(
+            "date",
+            weekday=self.weekdays[day.weekday()],
+            month=day.month,
+            day=day.day,
+            name=self.words["months"].split()[day.month - 1],
+        )
+
+    def day(self, day: date, today: date) -> str:
+        if day == today:
+            return self("today")
+        far_off = (day - today).days > 300
+        return f"{self.date(day)}/{day.year}" if far_off else self.date(day)
+
+    def clock(self, minute: int, marked: bool = True) -> str:
+        if minute in (NOON, DAY) and marked:
+            return self("noon" if minute == NOON else "midnight")
+        hour, rest = divmod(minute, 60)
+        time = f"{(hour - 1) % 12 + 1}:{rest:02}" if rest else f"{(hour - 1) % 12 + 1}"
+        return time + ("am" if minute < NOON else "pm") if marked else time
+
+    def hours(self, start: int, end: int) -> str:
+        same_half = (start < NOON) == (end < NOON) and end != DAY and start % NOON
+        return f"{self.clock(start, marked=not same_half)}-{self.clock(end)}"
+
+    def opening(self, opening: Opening, now: datetime) -> str:
+        """ "Sat 1/16 9-11am", or "open now to 4pm". `now` is in the listing's own time."""
+        day = self.day(opening.day, now.date())
+        if not opening.start_known:
+            return self("day_only", day=day)
+        if not opening.end_known:
+            return self("starting", day=day, time=self.clock(opening.start))
+        if (opening.start, opening.end) == (0, DAY):
+            return self("all_day", day=day)
+        if opening.begins <= now:
+            return self("open_until", time=self.clock(opening.end))
+        return f"{day} {self.hours(opening.start, opening.end)}"
+
+    def when(self, when: When, today: date) -> str:
+        if when.now:
+            return self("now")
+        if len(when.dates) > 2:
+            days = [f"{self.day(when.dates[0], today)}-{self.date(when.dates[-1])}"]
+        else:
+            days = [self.day(day, today) for day in when.dates]
+        if len(when.weekdays) == 6:
+            days.append(self("except", day=self.weekdays[sum(range(7)) - sum(when.weekdays)]))
+        elif when.weekdays == tuple(range(5)):
+            days.append(self("weekdays"))
+        else:
+            days += [self.weekdays[day] for day in when.weekdays]
+        return " ".join(filter(None, ("/".join(days), self._time_of_day(when))))
+
+    def where(self, wanted: Constraints, with_state: bool = False) -> str:
+        labels = [
+            self("county", name=p.name) if p.kind == "county" else p.name for p in wanted.places
+        ]
+        if with_state and labels:
+            labels[-1] += f" {wanted.places[-1].state}"
+        return self("near", place="/".join(labels)) if wanted.near and labels else "/".join(labels)
+
+    def constraint(self, key: str, wanted: Constraints, today: date) -> str:
+        """A few words for one of Constraints.each()."""
+        field, _, item = key.partition(":")
+        match field:
+            case "places":
+                return self.where(wanted, with_state=True)
+            case "when":
+                return self.when(wanted.when, today) if wanted.when else ""
+            case "lacks" | "requires":
+                return self.rules[item]["lacking" if field == "lacks" else "yes"]
+            case "needs":
+                return self.offers[item]
+            case "groups" | "not_groups":
+                return self(field, group=self.groups[item])
+            case "age":
+                return self("age", age=wanted.age)
+            case "home":
+                return self("home", place=wanted.home.label if wanted.home else "")
+            case "name" | "street":
+                return str(getattr(wanted, field)).title()
+        return item or self(field)
+
+    def _time_of_day(self, when: When) -> str:
+        if when.throughout:
+            return self("always")
+        if when.end - when.start == 1:
+            return self("at", time=self.clock(when.start))
+        if when.start and when.end < DAY:
+            return self.hours(when.start, when.end)
+        if when.start:
+            return self("after", time=self.clock(when.start + when.start % 5 // 4))
+        return self("before", time=self.clock(when.end)) if when.end < DAY else ""
+
+
+@cache
+def wording(language: str) -> Wording:
+    return Wording(language if language in LANGUAGES else "en")

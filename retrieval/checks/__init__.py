@@ -1,0 +1,1 @@
+"""One listing against one kind of constraint: yes, no or unknown, with the evidence."""

@@ -1,0 +1,134 @@
+"""A text's words, tagged with what they mean, and ways to look around one of them."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from retrieval.query.phrasebook import Tags
+from retrieval.query.words import UNTAGGED, Word, commonness, lexicon, split
+
+KEYWORD_KINDS = ("day", "date", "part", "food", "need", "rule", "group", "open", "near", "month")
+
+
+class Message:
+    def __init__(self, text: str) -> None:
+        self.words = split(text)
+        self.is_question = "?" in text
+        self._tag()
+
+    def __getitem__(self, index: int) -> Word:
+        """Past either end there is a blank, so that readers need no bounds checks."""
+        return self.words[index] if 0 <= index < len(self.words) else BLANK
+
+    def mend_spelling(self, keep: set[int]) -> None:
+        """Read rare words that are a slip away from a keyword as that keyword."""
+        mended = False
+        for index in self.unexplained():
+            if index not in keep and (keyword := _nearest_keyword(self[index].text)):
+                self[index].text, mended = keyword, True
+        if mended:
+            self._tag()
+
+    def claim(self, start: int, end: int, kind: str) -> None:
+        """These words are a name, a place or the like, and mean nothing else."""
+        for index in range(start, end):
+            word = self.words[index]
+            word.tags, word.continues = {kind: "", "claimed": ""}, index > start
+
+    def has(self, kind: str) -> bool:
+        return bool(self.find(kind))
+
+    def find(self, kind: str) -> list[tuple[int, str]]:
+        """Where each phrase of this kind starts, and its value."""
+        if kind not in self._starts:
+            return []
+        return [(i, tags[kind]) for i in self._starts[kind] if kind in (tags := self.words[i].tags)]
+
+    def kinds(self) -> frozenset[str]:
+        return frozenset(kind for word in self.words for kind in word.tags)
+
+    def unexplained(self) -> list[int]:
+        return [i for i, word in enumerate(self.words) if not word.tags and word.text.isalpha()]
+
+    def start(self, index: int) -> int:
+        while self[index].continues:
+            index -= 1
+        return index
+
+    def end(self, index: int) -> int:
+        index += 1
+        while self[index].continues:
+            index += 1
+        return index
+
+    def previous(self, index: int) -> Tags:
+        """The tags of the word before, within the clause."""
+        word = self[index - 1]
+        return word.tags if word.clause == self[index].clause else UNTAGGED
+
+    def before(self, index: int, reach: int) -> Iterator[int]:
+        """The starts of earlier phrases in the clause, nearest first."""
+        clause = self[index].clause
+        for _ in range(reach):
+            index = self.start(index - 1)
+            if self[index].clause != clause or "but" in self[index].tags:
+                return
+            yield index
+
+    def after(self, index: int, reach: int) -> Iterator[int]:
+        clause = self[index].clause
+        for _ in range(reach):
+            index = self.end(index)
+            if self[index].clause != clause or "but" in self[index].tags:
+                return
+            yield index
+
+    def follows(self, index: int, *kinds: str, reach: int = 1) -> bool:
+        return any(kind in self[i].tags for i in self.before(index, reach) for kind in kinds)
+
+    def precedes(self, index: int, *kinds: str, reach: int = 1) -> bool:
+        return any(kind in self[i].tags for i in self.after(index, reach) for kind in kinds)
+
+    def leading_to(self, index: int, *skipping: str) -> Tags:
+        """The tags of the nearest earlier phrase in the clause that is of none of these kinds."""
+        for earlier in self.before(index, 6):
+            tags = self[earlier].tags
+            if not any(kind in tags for kind in skipping):
+                return tags
+        return UNTAGGED
+
+    def _tag(self) -> None:
+        self._starts: dict[str, list[int]] = {}
+        texts = [word.text for word in self.words]
+        for word in self.words:
+            word.tags, word.continues = UNTAGGED, False
+        first = 0
+        for last in range(1, len(texts) + 1):  # no phrase spans two clauses
+            if self[last].clause != self[first].clause:
+                for start, end, tags in lexicon().find(texts[first:last]):
+                    for index in range(first + start, first + end):
+                        word = self.words[index]
+                        word.tags, word.continues = tags, index > first + start
+                    for kind in tags:
+                        self._starts.setdefault(kind, []).append(first + start)
+                first = last
+
+
+BLANK = Word("", "", -1, False, False, UNTAGGED)
+
+
+@cache
+def _keywords() -> list[str]:
+    phrases = (phrase for kind in KEYWORD_KINDS for phrase in lexicon().phrases[kind])
+    return sorted({word for phrase in phrases for word in phrase if len(word) > 4})
+
+
+@lru_cache(maxsize=16384)
+def _nearest_keyword(word: str) -> str | None:
+    if len(word) < 5 or word in lexicon().languages:
+        return None
+    slips = 1 if len(word) < 7 else 2
+    found = process.extractOne(word, _keywords(), scorer=OSA.distance, score_cutoff=slips)
+    return found[0] if found and found[0][0] == word[0] and not commonness(word) else None

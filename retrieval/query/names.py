@@ -1,0 +1,168 @@
+"""Recalling a listing by its name, a part of it, or its street."""
+
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from retrieval.listing import Listing
+from retrieval.places import name_key
+from retrieval.query.message import Message
+from retrieval.query.words import Word, commonness, split
+
+SKIPPED = frozenset(["the", "of", "and", "inc", "a", "at", "de", "del", "la", "el", "los", "las"])
+CONVINCING = 2.0
+
+Terms = tuple[str, ...]
+
+
+class Names:
+    """Which listings have which words in their names and streets."""
+
+    def __init__(self, listings: Collection[Listing]) -> None:
+        self.whole: dict[Terms, set[str]] = {}
+        self.named: dict[str, set[str]] = {}
+        self.on_street: dict[str, set[str]] = {}
+        for listing in listings:
+            name = terms(listing.name)
+            self.whole.setdefault(name, set()).add(listing.id)
+            for index, words in ((self.named, name), (self.on_street, terms(listing.address))):
+                for term in words:
+                    index.setdefault(term, set()).add(listing.id)
+        self.beginnings = {name[:length] for name in self.whole for length in range(1, len(name))}
+        self.nearest_term = lru_cache(maxsize=8192)(self._nearest_term)
+
+    def matching(self, name: str, street: str) -> set[str]:
+        sets = [self.named.get(term, set()) for term in terms(name)]
+        sets += [self.on_street.get(term, set()) for term in terms(street)]
+        return set.intersection(*sorted(sets, key=len)) if sets else set()
+
+    def exactly(self, name: str) -> set[str]:
+        return self.whole.get(terms(name), set())
+
+    def known_words(self, message: Message) -> set[int]:
+        return {i for i in message.unexplained() if _term(message[i].text) in self.named}
+
+    def _nearest_term(self, term: str) -> str | None:
+        found = process.extractOne(term, self.named.keys(), scorer=OSA.distance, score_cutoff=1)
+        return found[0] if found else None
+
+
+@lru_cache(maxsize=4096)
+def terms(text: str) -> Terms:
+    return _terms(split(text))
+
+
+def _terms(words: Iterable[Word]) -> Terms:
+    return tuple(_term(word.text) for word in words if word.text not in SKIPPED)
+
+
+@lru_cache(maxsize=16384)
+def _term(word: str) -> str:
+    key = name_key(word)
+    return key.removesuffix("s") if len(key) > 3 and key[-2] != "s" else key
+
+
+def find_name(message: Message, names: Names, places: set[int]) -> tuple[int, int, bool] | None:
+    """The words that most convincingly name a listing, and whether they are beyond doubt."""
+    spans = _whole_names(message, names)
+    for index in message.unexplained():
+        if index not in places and _term(message[index].text) in names.named:
+            spans.append((*_grow(message, names, index), False))
+    scored = [(_conviction(message, places, *span), span) for span in spans]
+    score, (start, end, _) = max(scored, default=(0, (0, 0, False)))
+    return (start, end, score >= CONVINCING + 1) if score >= CONVINCING else None
+
+
+def mend_names(message: Message, names: Names) -> bool:
+    """Read rare words that are one slip from a word of some name as that word."""
+    mended = False
+    for index in message.unexplained():
+        word = message[index]
+        if len(word.text) > 5 and _term(word.text) not in names.named:
+            term = names.nearest_term(_term(word.text))
+            if term and commonness(word.text) < 3.6:
+                word.text, mended = term, True
+    return mended
+
+
+def _whole_names(message: Message, names: Names) -> list[tuple[int, int, bool]]:
+    found = []
+    for start, word in enumerate(message.words):
+        so_far: Terms = ()
+        for end in range(start, len(message.words)) if word.text not in SKIPPED else ():
+            if message[end].text not in SKIPPED:
+                so_far += (_term(message[end].text),)
+                if so_far in names.whole:
+                    found.append((start, end + 1, True))
+                if so_far not in names.beginnings:
+                    break
+    return found
+
+
+def _grow(message: Message, names: Names, index: int) -> tuple[int, int]:
+    """Take in the neighbouring words for as long as some name holds them all."""
+    holders = names.named[_term(message[index].text)]
+    edges = []
+    for step in (1, -1):
+        edge = probe = index
+        while (word := message[probe := probe + step]).text and "claimed" not in word.tags:
+            if word.text not in SKIPPED:
+                if not (shared := holders & names.named.get(_term(word.text), set())):
+                    break
+                holders, edge = shared, probe
+        edges.append(edge)
+    return edges[1], edges[0] + 1
+
+
+def _conviction(message: Message, places: set[int], start: int, end: int, whole: bool) -> float:
+    """ "Yellow brick" is a name; "food on the table" is not, though The Table is a pantry."""
+    inside = [i for i in range(start, end) if message[i].text not in SKIPPED]
+    words = [message[i] for i in inside]
+    own = [message[i] for i in inside if i not in places and not message[i].tags]
+    cued = message.has("recall") or message.has("field")
+    titled = all(word.typed[0].isupper() or word.tags for word in words) and any(
+        word.capitalised for word in words if len(words) == 1 or word is not words[0]
+    )
+    nothing_else = all(start <= index < end or index in places for index in message.unexplained())
+    if message[start].continues or message[end].continues or message.follows(start, "named"):
+        return 0
+    if all(index in places for index in inside) or any("claimed" in word.tags for word in words):
+        return 0
+    if not own:  # "Gypsum Food Bank" may as well be a search in Gypsum
+        telling = any(not {"food", "plain"} & set(word.tags) for word in words)
+        local = any(index in places for index in inside)
+        bare = len(inside) == len(_terms(message.words)) and not local
+        wanted = (cued and (titled or len(words) > 2)) or (bare and len(words) > 1)
+        return 2 + len(words) / 10 + cued * titled if whole and telling and wanted else 0
+    if len(words) == 1 and not (cued or nothing_else):
+        return 0
+    score = sum(0.6 if (usage := commonness(w.text)) > 4.6 else 1 if usage else 1.3 for w in own)
+    score += 0.4 * (len(words) - len(own)) + 0.5 * (whole and len(words) > 1) + 0.5 * titled
+    return score + cued + (0.9 if len(message.words) < 9 else 0.4) * nothing_else
+
+
+def find_street(message: Message, names: Names) -> tuple[int, int] | None:
+    """As in "the one on Seneca" or "the Harry Street pantry"."""
+    starts = [message.end(index) for index, _ in message.find("on")]
+    starts += [index - 1 for index, _ in message.find("street") if index]
+    for start in starts:
+        while "compass" in message[start].tags and message[start + 1].text:
+            start += 1
+        end = start
+        while _could_be_street(message[end]) and end - start < 3:
+            if not names.matching(
+                "", " ".join(word.text for word in message.words[start : end + 1])
+            ):
+                break
+            end += 1
+        suffixed = "street" in message[end].tags and message[end].clause == message[start].clause
+        pointed = message.follows(start, "food", "that_one", "generic", reach=4)
+        if end > start and (suffixed or pointed):
+            return start, end + suffixed
+    return None
+
+
+def _could_be_street(word: Word) -> bool:
+    return bool(word.text) and word.text not in SKIPPED and set(word.tags) <= {"generic", "nth"}

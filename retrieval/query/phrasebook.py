@@ -1,0 +1,56 @@
+"""Phrases and what they mean, read from one data file per language."""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+Tags = Mapping[str, str]  # kind -> value, such as {"day": "5"}; most kinds have no value
+MEANING = ""  # where a node of the trie keeps its tags; no word is empty
+
+
+class Phrasebook:
+    """In a phrase, `a|b` is a choice, `a?` is optional and `a_b` is two words of one choice."""
+
+    def __init__(self, folder: Path) -> None:
+        self.respellings: dict[str, list[str]] = {}
+        self.languages: dict[str, set[str]] = {}  # word -> the languages that use it
+        self.phrases: dict[str, list[Sequence[str]]] = {}  # kind -> its phrases
+        self._trie: dict[str, Any] = {}
+        for file in sorted(folder.glob("*.toml")):
+            self._learn(file.stem, tomllib.loads(file.read_text(encoding="utf-8")))
+
+    def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, Tags]]:
+        """The longest phrases, from left to right, as (start, end, tags)."""
+        start, count = 0, len(words)
+        while start < count:
+            node, end, tags = self._trie, start + 1, None
+            for index in range(start, count):
+                if words[index] not in node:
+                    break
+                node = node[words[index]]
+                if MEANING in node:
+                    end, tags = index + 1, node[MEANING]
+            if tags:
+                yield start, end, tags
+            start = end
+
+    def _learn(self, language: str, data: dict[str, Any]) -> None:
+        for word, misspellings in data.get("spellings", {}).items():
+            self.respellings.update(dict.fromkeys(misspellings.split(), word.split("_")))
+        for kind, entry in data["phrases"].items():
+            for value, phrases in entry.items() if isinstance(entry, dict) else [("", entry)]:
+                for words in _expand(phrases):
+                    node = self._trie
+                    for word in words:
+                        node = node.setdefault(word, {})
+                        self.languages.setdefault(word, set()).add(language)
+                    node.setdefault(MEANING, {})[kind] = value
+                    self.phrases.setdefault(kind, []).append(words)
+
+
+def _expand(phrases: str) -> Iterator[list[str]]:
+    for phrase in phrases.split(","):
+        slots = [slot.replace("?", "|").replace("_", " ").split("|") for slot in phrase.split()]
+        yield from filter(None, (" ".join(choice).split() for choice in product(*slots)))

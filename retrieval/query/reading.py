@@ -1,0 +1,195 @@
+"""A message, read into the constraints that it states."""
+
+from collections import Counter
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from retrieval.catalog import Catalog
+from retrieval.eligibility.rules import Fact
+from retrieval.listing import Service
+from retrieval.places import Place
+from retrieval.query.constraints import ANYTHING, Constraints, When
+from retrieval.query.message import Message
+from retrieval.query.names import Names, find_name, find_street, mend_names
+from retrieval.query.person import read_person
+from retrieval.query.when import read_when
+from retrieval.query.where import find_places, place_words
+from retrieval.query.whereabouts import claim_address, settle
+from retrieval.query.words import lexicon
+
+
+class Reading(Struct, frozen=True):
+    said: Constraints = ANYTHING
+    dropped: tuple[str, ...] = ()  # keys of earlier constraints that no longer hold
+    asks: tuple[str, ...] = ()  # rules asked about, which filter nothing: a Fact, or "documents"
+    cues: frozenset[str] = frozenset()  # the kinds of phrase present: "more", "thanks", "food"
+    number: int | None = None  # "2", "the second one"; -1 for "the last one"
+    choices: tuple[Place, ...] = ()  # the place named is one of these
+    state: str = ""  # a state named by itself
+    unknown_place: bool = False
+    unknown_name: bool = False
+    doubtful_name: bool = False  # `said.name` may be just words
+    languages: dict[str, int] = {}  # how strongly the words point to each
+    unexplained: tuple[str, ...] = ()
+
+    def applied_to(self, earlier: Constraints) -> Constraints:
+        for key in self.dropped:
+            earlier = earlier.without(key)
+        return earlier.updated(self.said)
+
+
+def read(
+    text: str,
+    catalog: Catalog,
+    now: datetime,
+    earlier: Constraints = ANYTHING,
+    topic: Fact | None = None,
+) -> Reading:
+    """Names and places are claimed first, as they may be made of any words at all."""
+    region, names, message = catalog.region, catalog.names, Message(text)
+    address = claim_address(message)
+    maybe_places = place_words(message, region)
+    message.mend_spelling(keep=maybe_places | names.known_words(message))
+    name, sure_of_name = _claim_name(message, names, maybe_places)
+    street = _claim_street(message, names, address)
+    found = find_places(message, region, maybe_places)
+    if not name and mend_names(message, names):
+        name, sure_of_name = _claim_name(message, names, set())
+    where = settle(message, found.mentions, region)
+
+    places = where.places or earlier.places
+    local_now = now.astimezone(ZoneInfo(places[0].zone) if places else region.zone)
+    person = read_person(message, topic)
+    when, ruled_out = read_when(message, local_now)
+    dropped = person.dropped + [value for _, value in message.find("drop")]
+    if ruled_out and not (when and when.has_days):
+        when = _other_days(when, earlier.when, ruled_out)
+    if when and not when.has_days and earlier.when and earlier.when.now:
+        when = When(dates=(local_now.date(),)).updated(when)
+    if message.has("any_day") and not (when and when.has_days):
+        dropped.append("when")
+
+    said = Constraints(
+        service=_service(message, catalog, earlier, bool(where.places)),
+        places=where.places,
+        near=bool(address and not street) or _wants_near(message, bool(found.mentions)),
+        when=when,
+        name=name,
+        street=street,
+        lacks=tuple(dict.fromkeys(person.lacks)),
+        requires=tuple(dict.fromkeys(person.requires)),
+        needs=tuple(dict.fromkeys(person.needs)),
+        wishes=tuple(person.wishes[:3]),
+        age=person.age,
+        groups=tuple(dict.fromkeys(person.groups)),
+        not_groups=tuple(dict.fromkeys(person.not_groups)),
+        home=where.home,
+    )
+    unexplained = [message[index] for index in message.unexplained()]
+    asks_after_a_name = message.has("recall") or message.has("field")
+    return Reading(
+        said=said,
+        dropped=tuple(dropped),
+        asks=tuple(person.asks),
+        cues=message.kinds() | ({"question"} if message.is_question else set()),
+        number=_number(message),
+        choices=where.choices,
+        state=found.state,
+        unknown_place=found.unknown and not found.mentions and not name,
+        unknown_name=asks_after_a_name and not name and sum(w.capitalised for w in unexplained) > 1,
+        doubtful_name=bool(name) and not sure_of_name,
+        languages=_languages(message),
+        unexplained=tuple(word.text for word in unexplained),
+    )
+
+
+def _claim_name(message: Message, names: Names, maybe_places: set[int]) -> tuple[str, bool]:
+    if not (found := find_name(message, names, maybe_places)):
+        return "", False
+    start, end, sure = found
+    message.claim(start, end, "name")
+    return " ".join(word.text for word in message.words[start:end]), sure
+
+
+def _claim_street(message: Message, names: Names, address: tuple[int, int] | None) -> str:
+    """A street is a listing's, unless the person says that they are on it."""
+    span = address or find_street(message, names)
+    if not span:
+        return ""
+    texts = [word.text for word in message.words[span[0] : span[1]]]
+    trimmings = {i for i, _, tags in lexicon().find(texts) if "street" in tags or "compass" in tags}
+    street = " ".join(text for i, text in enumerate(texts) if i not in trimmings)
+    own = message.follows(span[0], "i", "live", "near", reach=3) and not message.follows(
+        span[0], "that_one", "food", reach=2
+    )
+    message.claim(*span, "address")
+    return street if not own and names.matching("", street) else ""
+
+
+def _wants_near(message: Message, names_a_place: bool) -> bool:
+    """Not "around 5pm", nor "by a bus stop"."""
+    return any(
+        strength == "surely"
+        or message.precedes(index, "place")
+        or (strength == "" and not names_a_place)
+        for index, strength in message.find("near")
+    )
+
+
+def _other_days(when: When | None, earlier: When | None, ruled_out: set[int]) -> When:
+    days = set(earlier.weekdays if earlier else ()) - ruled_out or set(range(7)) - ruled_out
+    return When(weekdays=tuple(sorted(days))).updated(when or When())
+
+
+def _service(message: Message, catalog: Catalog, earlier: Constraints, placed: bool) -> Service:
+    """Rent and doctors come up in many a story about food; they count when asked for."""
+    if message.has("food"):
+        return Service.FOOD
+    for index, value in message.find("service"):
+        service = Service(value)
+        if message.has("need") and service not in catalog.region.services:
+            continue
+        asked = message.follows(index, "require", "offering", "help", reach=4)
+        if asked or len(message.unexplained()) < (2 if placed else 4):
+            return service
+    return earlier.service
+
+
+def _number(message: Message) -> int | None:
+    """A number that stands for an item of a list, and not for children or hours."""
+    brief = not message.unexplained() and not message.has("food")
+    for index, word in enumerate(message.words):
+        number = int(word.tags["nth"]) if "nth" in word.tags else word.number
+        if number is None or number > 20 or "claimed" in word.tags or word.continues:
+            continue
+        if message.precedes(index, "unit", "years", "child", "come", "day") or message.follows(
+            index, "have", "of", "counted"
+        ):
+            continue
+        if "nth" in word.tags:
+            pointed = message.precedes(index, "that_one", "food", "generic") or (
+                brief and (message.follows(index, "article", "about") or len(message.words) < 3)
+            )
+        else:
+            pointed = not word.tags and (brief or message.has("wrong") or message.has("field"))
+        if pointed or message.follows(index, "number"):
+            return number
+    return None
+
+
+def _languages(message: Message) -> dict[str, int]:
+    spoken_in = lexicon().languages
+    votes: Counter[str] = Counter()
+    for word in message.words:
+        languages = spoken_in.get(word.text, ())
+        if (
+            len(languages) == 1
+            and len(word.text) > 1
+            and not {"place", "name", "address"} & word.tags.keys()
+        ):
+            votes.update(languages)
+    for _, language in message.find("language"):
+        votes[language] += 100
+    return votes

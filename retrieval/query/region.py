@@ -1,0 +1,80 @@
+"""The part of the country that a directory covers, in which bare place names are read."""
+
+from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from retrieval.listing import Listing
+from retrieval.places import STATES, Place, name_key, node_key, places_in
+
+Named = dict[str, list[Place]]
+
+
+class Region:
+    def __init__(self, listings: Collection[Listing]) -> None:
+        by_state = Counter(each.state for each in listings if each.state in STATES)
+        # A hotline's head office does not make its state ours.
+        least = min(20, len(listings) / 50)
+        self.states = [state for state, count in by_state.most_common() if count >= least]
+        zones = Counter(each.zone for each in listings)
+        self.zone = ZoneInfo(max(zones, key=zones.__getitem__, default="UTC"))
+        self.services = {service for each in listings for service in each.services}
+        self.listed = Counter(node_key(each.city, each.state) for each in listings if each.city)
+        self.towns: Named = {}
+        self.counties: Named = {}
+        self.localities: Named = {}
+        for state in self.states:
+            own = places_in(state)
+            _add(self.towns, own.towns)
+            _add(self.counties, own.counties)
+            _add(self.localities, own.localities)
+        self._add_listed_towns(listings)
+        self._add_short_names()
+        self.names = {*self.towns, *self.counties, *self.localities}
+        self._by_initial: dict[str, list[str]] = {}
+        for key in sorted({*self.towns, *self.counties}, key=self._prominence, reverse=True):
+            self._by_initial.setdefault(key[:1], []).append(key)
+        self.nearest_name = lru_cache(maxsize=8192)(self._nearest_name)
+
+    def size(self, place: Place) -> int:
+        return len(place.zips) + self.listed[place.key]
+
+    def _prominence(self, key: str) -> tuple[int, str]:
+        return max(map(self.size, self.towns.get(key, ())), default=0), key
+
+    def _nearest_name(self, key: str, slips: int) -> str | None:
+        """The town or county that this may be a misspelling of; of equals, the largest."""
+        keys = self._by_initial.get(key[:1], [])
+        found = process.extractOne(key, keys, scorer=OSA.distance, score_cutoff=slips)
+        return found[0] if found else None
+
+    def _add_listed_towns(self, listings: Collection[Listing]) -> None:
+        """Keepers name boroughs and hamlets that the post office does not."""
+        for each in {(each.city, each.state): each for each in listings if each.city}.values():
+            key = name_key(each.city)
+            known = self.towns.get(key, [])
+            if each.latitude is None or each.longitude is None or not key:
+                continue
+            if not known or (
+                each.state in self.states and all(p.state != each.state for p in known)
+            ):
+                position = (each.latitude, each.longitude, each.zone)
+                counties = (each.county,) if each.county else ()
+                town = Place("city", each.city, each.state, *position, counties=counties)
+                self.towns[key] = [*known, town]
+
+    def _add_short_names(self) -> None:
+        """People say "Dodge" for Dodge City."""
+        for key, towns in self.towns.items():
+            short = key.removesuffix("city")
+            if short != key and (listed := [town for town in towns if self.listed[town.key]]):
+                self.localities[short] = listed
+
+
+def _add(named: Named, places: dict[str, Place]) -> None:
+    for key, place in places.items():
+        named.setdefault(key, []).append(place)

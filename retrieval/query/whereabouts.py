@@ -1,0 +1,133 @@
+"""Deciding, of the places that a message names, where to search and where the person lives."""
+
+import re
+
+from msgspec import Struct
+
+from retrieval.places import Place
+from retrieval.query.message import Message
+from retrieval.query.region import Region
+from retrieval.query.where import Mention
+
+CLEARLY_LARGER = 20  # Washington is DC's, unless one says otherwise
+HOUSE_NUMBER = re.compile(r"\d{1,6}")
+
+
+class Whereabouts(Struct, frozen=True):
+    places: tuple[Place, ...] = ()
+    choices: tuple[Place, ...] = ()  # of one name, in several states
+    home: Place | None = None
+
+
+def claim_address(message: Message) -> tuple[int, int] | None:
+    """Take "12 N Lawrence Ave" out of play, since street names are often towns' names."""
+    for start, word in enumerate(message.words):
+        if HOUSE_NUMBER.fullmatch(word.text) and not word.tags:
+            for end in range(start + 1, start + 6):
+                tags = message[end].tags
+                if "street" in tags and end > start + 1 and not _starts_a_saint(message, end):
+                    return _claim(message, start, end + 1)
+                if any(kind in tags for kind in NOT_IN_AN_ADDRESS):
+                    break
+            # "2200 N Plum", but not "67214 n I have no car"
+            if "compass" in message[start + 1].tags and not message[start + 2].tags:
+                return _claim(message, start, min(start + 3, len(message.words)))
+    return None
+
+
+NOT_IN_AN_ADDRESS = ("in", "near", "food", "unit", "ampm", "years", "day", "not", "toward")
+
+
+def _starts_a_saint(message: Message, index: int) -> bool:
+    """In "after 5 ok St Marys", the "St" is no street."""
+    return message[index].text == "st" and bool(message.previous(index))
+
+
+def _claim(message: Message, start: int, end: int) -> tuple[int, int]:
+    message.claim(start, end, "address")
+    return start, end
+
+
+def settle(message: Message, mentions: list[Mention], region: Region) -> Whereabouts:
+    """ "We moved from Wichita, I live in Marion but work in Newton" searches Newton."""
+    if not mentions:
+        return Whereabouts()
+    ranked: list[tuple[int, Mention]] = []
+    home, rank = None, 0
+    for position, mention in enumerate(mentions):
+        if not (position and _joined(message, mentions[position - 1], mention)):
+            rank = _rank(message, mention)
+        if rank == HOME:
+            home = home or _likeliest(mention, mentions, region)[0]
+        ranked.append((rank, mention))
+    best = max(rank for rank, _ in ranked)
+    if best == PAST:
+        return Whereabouts()
+    chosen: list[Mention] = []
+    for rank, mention in ranked:
+        if rank == best:
+            chosen = (
+                [*chosen, mention]
+                if chosen and _joined(message, chosen[-1], mention)
+                else [mention]
+            )
+    options = [_likeliest(mention, mentions, region) for mention in chosen]
+    if len(options[0]) > 1:
+        return Whereabouts(choices=tuple(options[0]))
+    return Whereabouts(tuple(dict.fromkeys(each[0] for each in options)), home=home)
+
+
+PAST, ORIGIN, HOME, BARE, HERE = range(5)
+
+
+def _rank(message: Message, mention: Mention) -> int:
+    leading = message.leading_to(
+        mention.start, "in", "article", "county_of", "address", "at", "toward"
+    )
+    if (
+        "formerly" in leading
+        or "not" in leading
+        or message.precedes(mention.end - 1, "too_far", reach=2)
+    ):
+        return PAST
+    if "live" in leading or message.precedes(mention.end - 1, "resident"):
+        return PAST if _negated(message, mention.start) else HOME
+    if "from" in leading:
+        return ORIGIN
+    if message.follows(mention.start, "in", "near", "about", "toward"):
+        return HERE
+    # Beside a home, a bare word is more often a stray one: "I live in Iola, no gas".
+    return (
+        BARE
+        if mention.options[0].kind == "zip" or message[mention.start].typed.istitle()
+        else ORIGIN
+    )
+
+
+def _negated(message: Message, index: int) -> bool:
+    return "not" in message.leading_to(index, "in", "live", "article", "adverb")
+
+
+def _joined(message: Message, first: Mention, second: Mention) -> bool:
+    """As in "Derby or Wichita", "Johnson County and 66062" and "Iola KS 66749"."""
+    between = [word.tags for word in message.words[first.end : second.start]]
+    if first.options[0].kind != second.options[0].kind:
+        return (
+            all(
+                any(kind in tags for kind in ("and", "in", "zip", "state", "plain"))
+                for tags in between
+            )
+            and len(between) < 4
+        )
+    return bool(between) and "and" in between[0] and all("and" in t or "in" in t for t in between)
+
+
+def _likeliest(mention: Mention, others: list[Mention], region: Region) -> list[Place]:
+    """One place, or several where only the person can say which."""
+    if len(mention.options) == 1:
+        return mention.options
+    sure = {other.options[0].state for other in others if len(other.options) == 1}
+    options = [place for place in mention.options if place.state in sure] or mention.options
+    options = sorted(options, key=region.size, reverse=True)
+    least = region.size(options[0]) / CLEARLY_LARGER
+    return [place for place in options if region.size(place) > least] or options

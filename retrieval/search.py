@@ -1,0 +1,143 @@
+"""TRACE: the graph finds candidates, and their own words confirm them."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from retrieval.candidates import Candidate, Context, assess, candidates, ids_in_scope
+from retrieval.checks.eligibility import check_rules
+from retrieval.checks.timing import closure_on, upcoming
+from retrieval.checks.wishes import check_wishes
+from retrieval.query.constraints import Constraints
+from retrieval.results import Check, Hit, Match, Results, worst
+
+__all__ = ["Context", "alternatives", "excluded", "inspect", "search"]
+
+K = 16  # candidates read at a time
+RINGS = (4, 12, 30, 60)  # miles by which "near" spreads
+WORTH_THE_TRIP = 25  # miles, to be served at the time asked for rather than wait
+
+
+async def search(
+    context: Context, wanted: Constraints, limit: int = 3, skip: Collection[str] = ()
+) -> Results:
+    """The best listings that are not in `skip`: confirmed ones, then those to call first."""
+    hits: list[Hit] = []
+    for radius in RINGS if wanted.near and wanted.places else (0,):
+        ranked = await candidates(context, wanted, radius, skip)  # stage 1
+        hits, confirmed = [], 0
+        for start in range(0, len(ranked), K):  # stage 2, k at a time, until enough pass
+            for hit in await _read_evidence(
+                context, wanted, ranked[start : start + K], limit + 1 - confirmed
+            ):
+                if hit.match is not Match.NO:
+                    hits.append(hit)
+                    confirmed += hit.match is Match.YES
+            if confirmed > limit or (len(hits) > limit and ranked[start].timing is not Match.YES):
+                break
+        if confirmed >= limit or (confirmed and radius >= WORTH_THE_TRIP):
+            break
+    hits = _confirmed_first(hits)
+    if context.judge and wanted.wishes:
+        hits = _confirmed_first(await _ask_judge(context, wanted, hits[:K]) + hits[K:])
+    return Results(tuple(hits[:limit]), more=len(hits) > limit)
+
+
+async def alternatives(
+    context: Context, wanted: Constraints, limit: int = 3, skip: Collection[str] = ()
+) -> Results:
+    """Another time or a nearby place. Who the person is, and what they need, never gives way."""
+    context = replace(context, judge=None)
+    any_time, nearby = wanted.without("when"), replace(wanted, near=True)
+    later = (await search(context, any_time, limit + 1, skip)).hits if wanted.when else ()
+    elsewhere = (await search(context, nearby, limit + 1, skip)).hits if not wanted.near else ()
+    if later:
+        close = [
+            hit
+            for hit in elsewhere
+            if hit.match is Match.YES and (hit.miles or 0) <= WORTH_THE_TRIP
+        ]
+        hits = [*later[:1], *close[:1], *later[1:], *close[1:]]
+    elif wanted.when and not any(hit.match is Match.YES for hit in elsewhere):
+        hits = list((await search(context, replace(any_time, near=True), limit + 1, skip)).hits)
+    else:
+        hits = list(elsewhere)
+    offered = tuple(replace(hit, alternative=True) for hit in hits[:limit])
+    return Results(offered, len(hits) > limit, "when" if later else await _blame(context, wanted))
+
+
+async def inspect(context: Context, wanted: Constraints, ids: Sequence[str]) -> list[Hit]:
+    """These listings against the constraints, whether or not they pass."""
+    known = [id for id in ids if id in context.catalog.listings]
+    return await _read_evidence(context, wanted, assess(context, wanted, known), len(known))
+
+
+async def excluded(context: Context, wanted: Constraints) -> list[Hit]:
+    """Why not the others: the place's listings that fail, each with the check that it fails."""
+    inside, _ = await ids_in_scope(context, wanted.without("when"))
+    return [hit for hit in await inspect(context, wanted, sorted(inside)) if hit.match is Match.NO]
+
+
+async def _read_evidence(
+    context: Context, wanted: Constraints, batch: Sequence[Candidate], enough: int
+) -> list[Hit]:
+    wishes = {}
+    if wanted.wishes:
+        ids = [each.listing.id for each in batch]
+        wishes = await check_wishes(context.catalog.texts, wanted.wishes, ids)
+    hits, today = [], context.now.date()
+    for _, listing, timing, opening, miles in batch:
+        checks = (*check_rules(listing, wanted), *wishes.get(listing.id, ()))
+        if timing is Match.NO:
+            now = context.local_time(listing.zone)
+            opening = next(upcoming(listing, now), None)
+            days = [day for day, _, _ in wanted.when.windows(now)] if wanted.when else []
+            if closure := closure_on(listing, days[0] if days else now.date()):
+                checks += (Check("closed", timing, closure.quote),)
+        if wanted.when:
+            checks = (Check("when", timing, listing.schedule.text), *checks)
+        stale = (today - (listing.verified or context.catalog.as_of)).days > context.stale_days
+        hits.append(Hit(listing, worst(checks), checks, opening, miles, stale))
+        if not (enough := enough - (hits[-1].match is Match.YES)):
+            break
+    return hits
+
+
+async def _ask_judge(context: Context, wanted: Constraints, hits: list[Hit]) -> list[Hit]:
+    """One call, for the wishes that words and vectors left unknown."""
+    open_questions = {f"wishes:{wish}" for wish in wanted.wishes}
+    doubtful = [
+        hit.listing
+        for hit in hits
+        if hit.listing.notes
+        and any(c.constraint in open_questions and c.match is Match.UNKNOWN for c in hit.checks)
+    ]
+    if not doubtful or not context.judge:
+        return hits
+    verdicts = await context.judge.judge(wanted.wishes, doubtful)
+    judged = []
+    for hit in hits:
+        checks = tuple(
+            verdicts.get((hit.listing.id, check.constraint.removeprefix("wishes:")), check)
+            if check.match is Match.UNKNOWN and check.constraint in open_questions
+            else check
+            for check in hit.checks
+        )
+        judged.append(replace(hit, checks=checks, match=worst(checks)))
+    return judged
+
+
+def _confirmed_first(hits: list[Hit]) -> list[Hit]:
+    return [hit for match in (Match.YES, Match.UNKNOWN) for hit in hits if hit.match is match]
+
+
+async def _blame(context: Context, wanted: Constraints) -> str:
+    """The constraint that ruled out most of the place's listings, or the place if it has none."""
+    failures = Counter(
+        check.constraint
+        for hit in await excluded(context, wanted.without("when"))
+        for check in hit.checks
+        if check.match is Match.NO
+    )
+    return max(failures, key=failures.__getitem__, default="places")
